@@ -1,0 +1,52 @@
+"""The plain types that everything passes around. Offsets count characters."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """A text, with perhaps a marked span, a term and its acceptable senses."""
+
+    text: str
+    start: int | None = None
+    end: int | None = None
+    lemma: str | None = None
+    senses: tuple[str, ...] = ()
+    gloss: str | None = None
+    genre: str | None = None
+    id: str | None = None
+    """The instance id of corpus formats, for key files."""
+    origin: str = ""
+    """Where it was read, as ``file:line``."""
+    fields: Mapping[str, Any] = field(default_factory=dict)
+    """The input's own fields or columns, in order, to be echoed in the output."""
+    error: str | None = None
+    """Why it cannot be used. Readers yield bad records rather than drop them."""
+
+    @property
+    def span(self) -> tuple[int, int] | None:
+        return None if self.start is None or self.end is None else (self.start, self.end)
+
+
+class Answer(NamedTuple):
+    """The sense of one mention. ``sense`` is None where the answer is withheld."""
+
+    start: int
+    end: int
+    lemma: str
+    sense: str | None
+    gloss: str | None
+    score: float
+    reading: str | None
+    paraphrase: str | None
+    basis: str
+    """``examples``, or ``dictionary`` for a word without any."""
+    novel: bool
+    """Unlike every labelled example: possibly a new sense."""
+    scores: tuple[tuple[str, float], ...]
+    """All candidates with their probabilities, best first."""
+
+    def to_json(self) -> dict[str, Any]:
+        return dict(zip(self._fields[:-1], self, strict=False))
