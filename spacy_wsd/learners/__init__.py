@@ -1,0 +1,40 @@
+"""Arrays in, classifiers out; one module a method.
+
+A method's module has ``fit(words: Sequence[Examples], *, seed: int) -> list[Classifier]`` and, if its
+classifiers have a head, ``logits(units, head)``. Modules are imported on use, since some are slow to import.
+"""
+
+from importlib import import_module
+from types import ModuleType
+from typing import Literal, NamedTuple
+
+from ..errors import InputError
+
+
+class Method(NamedTuple):
+    module: str
+    views: Literal["paper", "rich"]
+    graph: Literal["overlap", "nearest", "none"]
+
+
+DEFAULT_METHOD = "diffusion"
+METHODS = {
+    "diffusion": Method("diffusion", "rich", "nearest"),
+    "planetoid": Method("planetoid", "paper", "overlap"),
+    "svm": Method("svm", "paper", "none"),
+    "mfs": Method("most_frequent", "paper", "none"),
+    "label-propagation": Method("label_propagation", "paper", "overlap"),
+    "self-training": Method("self_training", "paper", "none"),
+    "co-training": Method("co_training", "paper", "none"),
+    "fujita": Method("fujita", "paper", "none"),
+}
+
+
+def get_method(name: str) -> Method:
+    if name not in METHODS:
+        raise InputError(f"Unknown method {name!r}. Choose from: {', '.join(METHODS)}.")
+    return METHODS[name]
+
+
+def get_learner(name: str) -> ModuleType:
+    return import_module(f".{get_method(name).module}", __name__)
