@@ -1,0 +1,99 @@
+"""Between a record and its named values, as JSON objects and table rows hold them."""
+
+import re
+import reprlib
+import unicodedata
+from collections.abc import Mapping
+from typing import Any
+
+from ..errors import InputError
+from ..records import Record
+from .streams import NOT_TEXT, is_text
+
+_WHOLE_NUMBER = re.compile(r"(-?\d{1,12})([.,]0*)?")
+
+
+def make_record(
+    values: Mapping[str, Any], *, fields: Mapping[str, Any], origin: str, labelled: bool
+) -> Record:
+    """Check ``values``, keyed by our own field names. What is wrong goes into the record's error."""
+    text = values.get("text")
+    try:
+        if not isinstance(text, str):
+            raise InputError('has no "text" that is a string')
+        if not is_text(text):
+            raise InputError(NOT_TEXT)
+        start, end = _span(values, len(text))
+        return Record(
+            text,
+            start,
+            end,
+            lemma=_label(values.get("lemma"), "lemma"),
+            senses=_senses(values.get("sense")) if labelled else (),
+            gloss=_note(values.get("gloss")) if labelled else None,
+            genre=_note(values.get("genre")),
+            id=_note(values.get("id")),
+            origin=origin,
+            fields=fields,
+        )
+    except InputError as error:
+        usable = text if isinstance(text, str) and is_text(text) else ""
+        return Record(usable, origin=origin, fields=fields, error=str(error))
+
+
+def record_values(record: Record) -> dict[str, Any]:
+    """The record as a JSON object that `make_record` reads back."""
+    values = {
+        "text": record.text,
+        "start": record.start,
+        "end": record.end,
+        "lemma": record.lemma,
+        "sense": record.senses[0] if len(record.senses) == 1 else list(record.senses) or None,
+        "gloss": record.gloss,
+        "genre": record.genre,
+        "id": record.id,
+    }
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _span(values: Mapping[str, Any], length: int) -> tuple[int, int] | tuple[None, None]:
+    start, end = _offset(values.get("start"), "start"), _offset(values.get("end"), "end")
+    if start is None and end is None:
+        return None, None
+    if start is None or end is None:
+        raise InputError("has only one of start and end; give both or neither")
+    if not 0 <= start < end <= length:
+        raise InputError(
+            f"start {start} and end {end} mark no part of a text of {length} characters; "
+            "count characters from 0, with the end just past the term"
+        )
+    return start, end
+
+
+def _offset(value: Any, name: str) -> int | None:
+    if value is None or not (spelled := unicodedata.normalize("NFKC", str(value)).strip()):
+        return None
+    if not (match := _WHOLE_NUMBER.fullmatch(spelled)):
+        raise InputError(f"{name} is {reprlib.repr(value)}, not a whole number")
+    return int(match[1])
+
+
+def _senses(value: Any) -> tuple[str, ...]:
+    labels = (_label(item, "sense") for item in (value if isinstance(value, list) else [value]))
+    return tuple(dict.fromkeys(label for label in labels if label))
+
+
+def _label(value: Any, name: str) -> str | None:
+    # A whole number has one spelling, but 1.10 and 1.1 would become the same label.
+    if value is not None and type(value) not in (str, int):
+        raise InputError(f"{name} is {reprlib.repr(value)}, not a string; put it in quotes")
+    if isinstance(value, str) and not is_text(value):
+        raise InputError(NOT_TEXT)
+    return _note(value)
+
+
+def _note(value: Any) -> str | None:
+    """An optional field of another shape is the user's own, and is only echoed."""
+    if type(value) not in (str, int) or not is_text(str(value)):
+        return None
+    return str(value).strip() or None

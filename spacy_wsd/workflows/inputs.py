@@ -1,0 +1,118 @@
+"""Reading files and folders of any supported format as records."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, islice
+from pathlib import Path
+
+from ..errors import InputError
+from ..formats.jsonl import read_jsonl, read_text
+from ..formats.streams import STDIN, read_lines, suffix_of
+from ..formats.tables import TABLE_SUFFIXES, WORKBOOK_SUFFIXES, read_table, table_records
+from ..formats.tagged import JSONL_SUFFIXES
+from ..records import Record
+
+logger = logging.getLogger(__name__)
+
+Paths = str | Path | Iterable[str | Path]
+
+# Office keeps a lock file named ~$... beside an open document.
+_HIDDEN = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
+_ADVICE = {
+    **dict.fromkeys([".xls", ".xlsb", ".ods", ".numbers"], "Save it as .xlsx or .csv."),
+    **dict.fromkeys([".doc", ".docx", ".pdf", ".pptx", ".rtf"], "Save it as plain text."),
+    **dict.fromkeys([".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst", ".7z"], "Unpack it first."),
+    ".parquet": "Save it as JSON Lines.",
+}
+_ROWS_NAMED_IN_LOG = 5
+
+
+def input_files(paths: Paths) -> list[Path]:
+    """The files named, in order, with each folder replaced by its sorted, visible files at any depth."""
+    return [file for file, _ in _files_with_genres(paths)]
+
+
+def read_records(paths: Paths, *, labelled: bool) -> Iterator[Record]:
+    """Stream a record for each line, row or instance, in order. ``-`` is standard input.
+
+    A bad record is yielded with its ``error``; a file that cannot be read at all raises InputError.
+    Senses are read only if ``labelled``. Files found in a folder take its name as their default genre.
+    """
+    for file, genre in _files_with_genres(paths):
+        for record in _read_file(file, labelled=labelled):
+            yield replace(record, genre=genre) if genre and not record.genre else record
+
+
+def check_labelled(records: Iterable[Record]) -> list[Record]:
+    """The records that have a sense. Raises one InputError that names every unusable record."""
+    usable, problems, unlabelled = [], [], []
+    for record in records:
+        if problem := _problem(record):
+            problems.append(f"{record.origin}: {problem}")
+        elif record.senses:
+            usable.append(record)
+        else:
+            unlabelled.append(record.origin)
+    if problems:
+        count = "1 row" if len(problems) == 1 else f"{len(problems):,} rows"
+        raise InputError("\n  ".join([f"{count} cannot be used:", *problems]))
+    if unlabelled:
+        places = ", ".join(unlabelled[:_ROWS_NAMED_IN_LOG]) + ", ..." * (len(unlabelled) > _ROWS_NAMED_IN_LOG)
+        logger.warning("Rows without a sense are left out: %d (%s).", len(unlabelled), places)
+    return usable
+
+
+def _problem(record: Record) -> str | None:
+    if record.error or not record.senses:
+        return record.error
+    if not record.text.strip():
+        return "has a sense but no text"
+    if not record.span and not record.lemma:
+        return "does not say which term is meant; give a lemma, or start and end, or 【】 in a table"
+    return None
+
+
+def _files_with_genres(paths: Paths) -> list[tuple[Path, str | None]]:
+    found: list[tuple[Path, str | None]] = []
+    for path in map(Path, [paths] if isinstance(paths, str | Path) else paths):
+        if path != STDIN and path.is_dir():
+            files = sorted(_visible_files(path))
+            if not files:
+                raise InputError(f"{path}: the folder holds no files to read.")
+            found += [(file, path.resolve().name) for file in files]
+        elif path == STDIN or path.exists():
+            found.append((path, None))
+        else:
+            raise InputError(f"{path}: no such file or folder.")
+    for file, _ in found:
+        if advice := _ADVICE.get(suffix_of(file)):
+            raise InputError(f"{file}: {suffix_of(file)} files cannot be read. {advice}")
+    return found
+
+
+def _visible_files(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
+    if folder.resolve() in above:  # A link back up the tree.
+        return
+    for path in folder.iterdir():
+        if path.name.startswith(_HIDDEN):
+            continue
+        if path.is_dir():
+            yield from _visible_files(path, (*above, folder.resolve()))
+        else:
+            yield path
+
+
+def _read_file(path: Path, *, labelled: bool) -> Iterator[Record]:
+    suffix = suffix_of(path)
+    if suffix in WORKBOOK_SUFFIXES:
+        return table_records(read_table(path), labelled=labelled)
+    lines = read_lines(path)
+    head = list(islice(lines, 1))
+    first, lines = "".join(head), chain(head, lines)
+    # A pipe has no suffix to go by.
+    if suffix in JSONL_SUFFIXES or (not suffix and first.startswith('{"')):
+        return read_jsonl(lines, source=str(path), labelled=labelled)
+    if labelled or suffix in TABLE_SUFFIXES:
+        return table_records(read_table(path, lines=lines), labelled=labelled)
+    return read_text(lines, source=str(path))
