@@ -1,0 +1,1 @@
+"""Parsed Docs to occurrences to feature views. The only code that knows GiNZA's labels."""

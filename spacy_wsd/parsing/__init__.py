@@ -1,0 +1,1 @@
+"""GiNZA made fast and safe for any text."""

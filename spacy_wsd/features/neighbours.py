@@ -1,0 +1,75 @@
+"""The tokens around a batch of occurrences, by role. Each array has a row for each occurrence."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from .occurrences import Occurrence
+from .tokens import NONE, Kind, Tokens
+
+_TOPIC_WORDS = 12  # on each side
+
+
+class Neighbours:
+    def __init__(self, tokens: Tokens, occurrences: Sequence[Occurrence]) -> None:
+        self.tokens = tokens
+        self.first, self.last = np.array([at[:2] for at in occurrences]).T[:, :, None]
+        self.head = tokens.bunsetsu_head[self.last]
+
+    def _in_line(self, indices: np.ndarray) -> np.ndarray:
+        indices = np.clip(indices, NONE, len(self.tokens))
+        lines = self.tokens.line[indices]
+        near = (lines >= self.tokens.line[self.first]) & (lines <= self.tokens.line[self.last])
+        return np.where(near & (self.tokens.kind[indices] != Kind.BLANK), indices, NONE)
+
+    def _outside(self, indices: np.ndarray) -> np.ndarray:
+        return np.where((indices < self.first) | (indices > self.last), indices, NONE)
+
+    def before(self, count: int) -> np.ndarray:
+        return self._in_line(self.first - 1 - np.arange(count))
+
+    def after(self, count: int) -> np.ndarray:
+        return self._in_line(self.last + 1 + np.arange(count))
+
+    def inside(self, count: int) -> np.ndarray:
+        """The tokens of a phrase before its last."""
+        indices = self.first + np.arange(count)
+        return np.where(indices < self.last, indices, NONE)
+
+    @cached_property
+    def dependents(self) -> np.ndarray:
+        return self._outside(self.tokens.dependents(self.head[:, 0], 4))
+
+    @cached_property
+    def modifiers(self) -> np.ndarray:
+        """What depends on the first bunsetsu of a phrase that has several."""
+        head = self.tokens.bunsetsu_head[self.first]
+        return self._outside(self.tokens.dependents(np.where(head == self.head, NONE, head)[:, 0], 2))
+
+    @cached_property
+    def governor(self) -> np.ndarray:
+        return self._outside(self.tokens.governor[self.last])
+
+    @cached_property
+    def siblings(self) -> np.ndarray:
+        siblings = self.tokens.dependents(self.governor[:, 0], 3)
+        return self._outside(np.where(siblings == self.head, NONE, siblings))
+
+    @cached_property
+    def compound(self) -> np.ndarray:
+        """The content words on either side in the same bunsetsu."""
+        sides = np.hstack([self.before(1), self.after(1)])
+        own = self.tokens.bunsetsu_head[np.hstack([self.first, self.last])]
+        return np.where((self.tokens.bunsetsu_head[sides] == own) & (self.tokens.kind[sides] > Kind.GRAMMAR), sides, NONE)
+
+    @cached_property
+    def topic(self) -> np.ndarray:
+        """The nearest content words, less the first and last of the occurrence itself."""
+        content = np.append(np.flatnonzero(self.tokens.kind >= Kind.NAME), NONE)
+        positions = np.searchsorted(content[:-1], self.last) + np.arange(-_TOPIC_WORDS, _TOPIC_WORDS + 1)
+        indices = self._in_line(content[np.clip(positions, NONE, len(content) - 1)])
+        return np.where((indices == self.first) | (indices == self.last), NONE, indices)
+
+    def distance(self, indices: np.ndarray) -> np.ndarray:
+        return np.maximum(np.maximum(self.first - indices, indices - self.last), 1)

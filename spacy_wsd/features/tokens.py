@@ -1,0 +1,168 @@
+"""The tokens of a batch of Docs as flat arrays. Index -1 is a blank that stands for "no token"."""
+
+from collections.abc import Callable, Sequence
+from enum import IntEnum
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+from spacy.attrs import DEP, HEAD, IDX, LEMMA, LENGTH, MORPH, NORM, ORTH, TAG
+from spacy.strings import hash_string
+from spacy.tokens import Doc
+
+from ..errors import SetupError
+
+NONE = -1
+_COLUMNS = [ORTH, LEMMA, NORM, TAG, MORPH, DEP, HEAD, IDX, LENGTH]
+_INSIDE_BUNSETSU = {"case", "aux", "mark", "fixed", "cop", "compound", "nummod", "punct", "flat"}
+
+
+class Kind(IntEnum):
+    BLANK = 0
+    SYMBOL = 1
+    GRAMMAR = 2
+    """Particles, auxiliaries, and content words in auxiliary use."""
+    AFFIX = 3
+    NUMBER = 4
+    NAME = 5
+    WORD = 6
+
+
+@cache
+def kind_of(tag: str) -> Kind:
+    for kind, marks in (
+        (Kind.BLANK, ("空白",)),
+        (Kind.SYMBOL, ("記号",)),
+        (Kind.GRAMMAR, ("助詞", "助動詞")),
+        (Kind.AFFIX, ("接頭辞", "接尾辞")),
+        (Kind.NUMBER, ("数詞",)),
+        (Kind.NAME, ("固有名詞",)),
+    ):
+        if any(mark in tag for mark in marks):
+            return kind
+    return Kind.WORD
+
+
+def inflects(tag: str) -> bool:
+    return tag.startswith(("動詞", "形容詞", "助動詞"))
+
+
+class Tokens:
+    """``orth``, ``lemma``, ``norm``, ``tag``, ``morph`` and ``dep`` are hashes; ``head`` is a flat index."""
+
+    def __init__(self, docs: Sequence[Doc]) -> None:
+        self.docs = docs
+        self.vocab = docs[0].vocab
+        self.bounds = np.cumsum([0, *map(len, docs)])
+        table = np.concatenate([*(doc.to_array(_COLUMNS) for doc in docs), np.zeros((1, len(_COLUMNS)), "u8")])
+        self.orth, self.lemma, self.norm, self.tag, self.morph, dep = table.T[:6].copy()
+        relative, self.start, length = table.T[6:].astype(np.int64)
+        if not (dep[:-1].all() and self.tag[:-1].all()):
+            raise SetupError(
+                "wsd needs GiNZA's tokenizer and parse. Add it last to spacy.load(\"ja_ginza\"), with tok2vec "
+                "and parser enabled, or use spacy_wsd.load(); and give the pipeline text, not a list of words."
+            )
+        self.end = self.start + length
+        self.head = np.arange(len(table)) + relative
+        self.head[NONE] = NONE
+        self.doc = np.append(np.repeat(np.arange(len(docs)), np.diff(self.bounds)), NONE)
+        self.dep = self.map(dep, lambda label: hash_string(label.removesuffix("_bunsetu")), np.uint64)
+        self.kind = self._kinds()
+
+    def __len__(self) -> int:
+        return len(self.orth) - 1
+
+    def map(self, hashes: np.ndarray, function: Callable[[str], Any], dtype: Any) -> np.ndarray:
+        """``function`` of each hash's string, called once for each distinct one."""
+        distinct, inverse = np.unique(hashes, return_inverse=True)
+        strings = self.vocab.strings
+        return np.array([function(strings[key]) for key in distinct.tolist()], dtype)[inverse]
+
+    @cached_property
+    def words(self) -> list[str]:
+        return self._strings(self.orth)
+
+    @cached_property
+    def lemmas(self) -> list[str]:
+        return self._strings(self.lemma)
+
+    @cached_property
+    def norms(self) -> list[str]:
+        return self._strings(self.norm)
+
+    @cached_property
+    def tags(self) -> list[str]:
+        return self._strings(self.tag)
+
+    def _strings(self, hashes: np.ndarray) -> list[str]:
+        return self.map(hashes, str, object).tolist()
+
+    def _has_dep(self, *labels: str) -> np.ndarray:
+        return (self.dep[:, None] == np.array([hash_string(label) for label in labels], np.uint64)).any(axis=1)
+
+    def _kinds(self) -> np.ndarray:
+        kind = np.array([kind_of(tag) for tag in self.tags], np.int8)
+        kind[[word.isspace() or not word for word in self.words]] = Kind.BLANK
+        bound = self._has_dep("fixed", "aux", "cop")
+        for i in np.flatnonzero(kind == Kind.WORD).tolist():
+            light = self.tags[i].endswith("非自立可能") and self.doc[i] == self.doc[i - 1]
+            after_te = self.tags[i - 1] == "助詞-接続助詞" and self.words[i - 1] in ("て", "で")
+            in_kana = self.words[i][0] < "ァ"
+            if (bound[i] and (light or in_kana)) or (light and after_te and in_kana):
+                kind[i] = Kind.GRAMMAR
+        return kind
+
+    @cached_property
+    def line(self) -> np.ndarray:
+        """Context does not reach across documents or line breaks."""
+        breaks = np.diff(self.doc, prepend=0) != 0
+        for i in np.flatnonzero(self.kind == Kind.BLANK).tolist():
+            breaks[i] |= "\n" in self.words[i]
+        return np.cumsum(breaks)
+
+    @cached_property
+    def bunsetsu_head(self) -> np.ndarray:
+        """Read from the arcs, since GiNZA's own record does not survive every operation on a Doc."""
+        head = np.where(self._has_dep(*_INSIDE_BUNSETSU), self.head, np.arange(len(self.head)))
+        while not np.array_equal(higher := head[head], head):
+            head = higher
+        head[NONE] = NONE
+        return head
+
+    @cached_property
+    def governor(self) -> np.ndarray:
+        """The head of the bunsetsu on which each token's bunsetsu depends."""
+        governor = self.bunsetsu_head[self.head[self.bunsetsu_head]]
+        return np.where((governor == self.bunsetsu_head) | (self.line[governor] != self.line), NONE, governor)
+
+    @cached_property
+    def marker(self) -> np.ndarray:
+        """The last particle or auxiliary of each token's bunsetsu."""
+        marker = np.full(len(self.head), NONE)
+        grammar = np.flatnonzero(self.kind == Kind.GRAMMAR)
+        np.maximum.at(marker, self.bunsetsu_head[grammar], grammar)
+        return marker[self.bunsetsu_head]
+
+    def dependents(self, heads: np.ndarray, count: int) -> np.ndarray:
+        """(len(heads), count): the heads of the last bunsetsu that depend on each of ``heads``, nearest first."""
+        children, governors = self._children
+        positions = np.searchsorted(governors, heads, side="right")[:, None] - 1 - np.arange(count)
+        positions = np.maximum(positions, NONE)
+        return np.where(governors[positions] == heads[:, None], children[positions], NONE)
+
+    @cached_property
+    def _children(self) -> tuple[np.ndarray, np.ndarray]:
+        is_head = self.bunsetsu_head == np.arange(len(self.head))
+        children = np.flatnonzero(is_head & (self.governor != NONE) & (self.kind > Kind.SYMBOL))
+        children = children[np.argsort(self.governor[children], kind="stable")]
+        return np.append(children, NONE), np.append(self.governor[children], len(self.head))
+
+    @cached_property
+    def tensor(self) -> np.ndarray:
+        if any(len(doc) and np.shape(doc.tensor)[0] != len(doc) for doc in self.docs):
+            raise SetupError(
+                "doc.tensor does not match the tokens. Keep tok2vec enabled, and put wsd before any "
+                "component that splits tokens, such as compound_splitter in mode A or B."
+            )
+        tensors = [doc.tensor for doc in self.docs if len(doc)]
+        return np.concatenate([*tensors, np.zeros_like(tensors[0][:1])])

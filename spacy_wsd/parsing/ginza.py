@@ -1,0 +1,90 @@
+"""Loading GiNZA, and making a loaded GiNZA fast."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from importlib.metadata import version
+
+import spacy
+from spacy.lang.ja import JapaneseTokenizer
+from spacy.language import Language
+from spacy.tokens import Doc
+from thinc.api import NumpyOps
+
+from ..errors import SetupError
+from .piecewise import Piecewise
+from .tok2vec import BlasOps, fast_tok2vec
+from .tokenizer import FastTokenizer
+
+_WRITES = {"parser": ["HEAD", "DEP"], "ner": ["ENT_IOB", "ENT_TYPE"], "bunsetu_recognizer": ["DEP"]}
+_BATCH_CHARS = 6000
+
+
+def accelerate(nlp: Language) -> Language:
+    """Make this ja_ginza pipeline, and no other, fast and able to take text of any length."""
+    if not isinstance(nlp.tokenizer, JapaneseTokenizer) or not _has_ginza_encoder(nlp):
+        raise SetupError('accelerate() needs a pipeline from spacy.load("ja_ginza") with its tok2vec.')
+    if isinstance(nlp.tokenizer, FastTokenizer):
+        return nlp
+    nlp.tokenizer = FastTokenizer(nlp.vocab, nlp.tokenizer.split_mode)
+    nlp.max_length = sys.maxsize
+    nlp.batch_size = min(nlp.batch_size, 128)
+    ops = BlasOps()
+    for position, (name, component) in enumerate(nlp.components):
+        if hasattr(component, "model") and type(component.model.ops) is NumpyOps:  # not on a GPU
+            if name == "tok2vec":
+                component.model = fast_tok2vec(component.model)
+            for node in component.model.walk():
+                node.ops = ops
+        if name in _WRITES:
+            nlp._components[position] = (name, Piecewise(component, _WRITES[name]))
+    if not nlp.config["nlp"]["after_pipeline_creation"]:  # so that it is still fast when saved and loaded
+        nlp.config["nlp"]["after_pipeline_creation"] = {"@callbacks": "spacy_wsd.Accelerate.v1"}
+    return nlp
+
+
+def make_accelerate() -> Callable[[Language], Language]:
+    return accelerate
+
+
+def _has_ginza_encoder(nlp: Language) -> bool:
+    if "tok2vec" not in nlp.component_names:
+        return False
+    model = nlp.get_pipe_config("tok2vec")["model"]
+    embed, encode = model.get("embed", {}), model.get("encode", {})
+    return (
+        embed.get("attrs") == ["ORTH", "SHAPE"]
+        and encode.get("@architectures") == "spacy.MaxoutWindowEncoder.v2"
+        and encode.get("window_size") == 1
+    )
+
+
+def load_ginza() -> Language:
+    """A new fast ja_ginza without NER."""
+    return accelerate(spacy.load("ja_ginza", exclude=["ner"]))
+
+
+@cache
+def shared_ginza() -> Language:
+    """The pipeline that training and the commands use. Do not add to it."""
+    return load_ginza()
+
+
+def parse(texts: Iterable[str]) -> Iterator[Doc]:
+    """Parse with just what the features read, in batches of a bounded amount of text."""
+    nlp = shared_ginza()
+    unread = [name for name in nlp.pipe_names if name not in ("tok2vec", "parser")]
+    batch: list[str] = []
+    chars = 0
+    for text in texts:
+        batch.append(text)
+        chars += len(text) + 10
+        if chars >= _BATCH_CHARS:
+            yield from nlp.pipe(batch, batch_size=len(batch), disable=unread)
+            batch, chars = [], 0
+    yield from nlp.pipe(batch, batch_size=len(batch) + 1, disable=unread)
+
+
+def parser_versions() -> dict[str, str]:
+    """What a model's features depend on."""
+    return {name: version(name) for name in ("ja_ginza", "sudachidict_core")}
