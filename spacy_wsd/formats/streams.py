@@ -55,17 +55,21 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
 
 def read_bytes(path: Path) -> bytes:
     """A whole file, unpacked."""
-    content = io.BytesIO()
     with open_bytes(path) as stream:
-        while block := stream.read(_SAMPLE_BYTES):
-            content.write(block)
-            check_unpacked_size(path, content.tell())
+        return read_limited(stream, name=path)
+
+
+def read_limited(stream: IO[bytes], *, name: str | Path) -> bytes:
+    content = io.BytesIO()
+    while block := stream.read(_SAMPLE_BYTES):
+        content.write(block)
+        check_unpacked_size(name, content.tell())
     return content.getvalue()
 
 
-def check_unpacked_size(path: Path, size: int) -> None:
+def check_unpacked_size(name: str | Path, size: int) -> None:
     if size > MAX_UNPACKED_BYTES:
-        raise InputError(f"{path}: unpacks to more than {MAX_UNPACKED_BYTES:,} bytes. Split the file.")
+        raise InputError(f"{name}: unpacks to more than {MAX_UNPACKED_BYTES:,} bytes. Split the file.")
 
 
 def read_lines(path: Path) -> Iterator[str]:
