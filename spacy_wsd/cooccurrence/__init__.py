@@ -1,0 +1,1 @@
+"""Co-occurrence counts, association, similarity and word vectors. Nothing here knows spaCy."""

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from spacy_wsd.errors import InputError
+from ..errors import InputError
 
 Measure = Callable[[ArrayLike, ArrayLike, ArrayLike], np.ndarray]
 

@@ -1,0 +1,121 @@
+"""Co-occurrence counts from texts, Docs and files."""
+
+import logging
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..cooccurrence.counts import Counts
+from ..cooccurrence.settings import NETWORK_EDGES, NETWORK_MEASURE, NETWORK_WORDS, Settings, check_positive
+from ..cooccurrence.table import CooccurrenceTable, Pair
+from ..cooccurrence.tally import Tally, batched
+from ..errors import InputError
+from ..features.contexts import doc_bunsetsu, doc_units, other_forms, text_units
+from .inputs import Paths, input_files, read_records
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+logger = logging.getLogger(__name__)
+
+Mapper = Callable[[Callable[[list[str]], Counts], Iterable[list[str]]], Iterable[Counts]]
+
+BATCH_CHARACTERS = 500_000
+_BATCH_TOKENS = 20_000
+
+
+class Cooccurrence(CooccurrenceTable):
+    """Counts of words that occur together. The options of every constructor are those of `Settings`."""
+
+    _respell = staticmethod(other_forms)
+
+    @classmethod
+    def from_docs(cls, docs: Iterable["Doc"], **options: Any) -> "Cooccurrence":
+        """Count a stream of Docs. Only the dependency context needs them parsed."""
+        return cls(count_docs(docs, Settings(**options)))
+
+    @classmethod
+    def from_texts(cls, texts: Iterable[str], *, mapper: Mapper = map, **options: Any) -> "Cooccurrence":
+        """Count a stream of documents. ``mapper`` applies `count_texts` to batches, perhaps in other processes."""
+        settings = Settings(**options)
+        batches = batched([texts] if isinstance(texts, str) else texts, BATCH_CHARACTERS)
+        return cls.merge(
+            chain([Tally(settings).counts()], mapper(partial(count_texts, settings=settings), batches))
+        )
+
+    @classmethod
+    def from_files(cls, paths: Paths, *, whole_files: bool = False, **options: Any) -> "Cooccurrence":
+        """Count files and folders. Each line, row or record is a document, or each file if ``whole_files``."""
+        if whole_files and options.get("context") != "document":
+            raise InputError("Taking each file as one document only makes sense in the document context.")
+        files = input_files(paths)
+        texts = ("\n".join(_texts([file])) for file in files) if whole_files else _texts(files)
+        counts = cls.from_texts(texts, **options)
+        if not counts.n_tokens:
+            raise InputError(
+                "No word was counted. Check that the files hold text, and the part of speech filter."
+            )
+        return counts
+
+    def draw(
+        self,
+        path: str | Path,
+        *,
+        around: str | None = None,
+        words: int = NETWORK_WORDS,
+        edges: int = NETWORK_EDGES,
+        measure: str = NETWORK_MEASURE,
+        exclude: Iterable[str] = (),
+    ) -> list[Pair]:
+        """Draw the strongest ``edges`` among the most frequent ``words``, or among a word and its collocates.
+
+        Returns the edges drawn.
+        """
+        from ..cooccurrence.network import draw_network  # matplotlib is slow to import
+
+        check_positive(words=words, edges=edges)
+        left_out = {self.words[self.vocabulary.row(word)] for word in exclude}
+        wanted = words + len(left_out)
+        ranked = (
+            self.words[:wanted]
+            if around is None
+            else [pair.b for pair in self.collocates(around, top=wanted)]
+        )
+        nodes = [word for word in ranked if word not in left_out][:words]
+        pairs = self.pairs(measure=measure, top=edges, among=nodes if around is None else [around, *nodes])
+        draw_network(Path(path), pairs, {word: self.frequency(word) for pair in pairs for word in pair[:2]})
+        return pairs
+
+
+def count_texts(texts: Iterable[str], settings: Settings) -> Counts:
+    """One batch's counts. Arguments and result can cross between processes, and merge exactly."""
+    if settings.context == "dependency":
+        from ..parsing.ginza import parse  # imports spaCy, which the other contexts do without
+
+        return count_docs(parse(texts), settings)
+    tally = Tally(settings)
+    tally.add_units(text_units(texts, settings))
+    return tally.counts()
+
+
+def count_docs(docs: Iterable["Doc"], settings: Settings) -> Counts:
+    tally = Tally(settings)
+    if settings.context == "dependency":
+        for batch in batched(filter(len, docs), _BATCH_TOKENS):
+            tally.add_bunsetsu(doc_bunsetsu(batch, settings))
+    else:
+        tally.add_units(doc_units(docs, settings))
+    return tally.counts()
+
+
+def _texts(files: list[Path]) -> Iterator[str]:
+    skipped, first = 0, ""
+    for record in read_records(files, labelled=False):
+        if record.error:
+            skipped, first = skipped + 1, first or f"{record.origin}: {record.error}"
+        else:
+            yield record.text
+    if skipped:
+        logger.warning("Unreadable lines or rows are left out: %d. The first is %s", skipped, first)
