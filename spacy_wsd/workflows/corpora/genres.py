@@ -11,12 +11,9 @@ _SENTENCE = re.compile(r"[^。！？\r\n]+[。！？]*[」』）]?")
 _SENTENCE_LENGTHS = range(8, 151)
 _HIRAGANA = re.compile("[ぁ-ん]")
 _AOZORA_MARKUP = re.compile(r"《.*?》|｜|※?［＃.*?］")
-# Wherever any sentence splitter might cut.
-_POSSIBLE_BREAK = re.compile(r"[。．！？!?「」『』\s]")
-_NOT_A_LETTER = re.compile(r"\W")
-_SHORTEST_PIECE = 12
+_QUOTES = "「」『』（）"
 _EDGE = 24
-_HASH_DIGITS = 10
+_HASH_DIGITS = 12
 
 
 def _books(content: bytes) -> list[str]:
@@ -48,9 +45,7 @@ def genre_sentences(genre: str, files: Files, *, held_out: Set[str]) -> list[str
     """The distinct sentences that share no fingerprint with ``held_out``, in order of their SHA-1."""
     texts = (text for content in files.values() for text in GENRES[genre](content))
     distinct = {sentence for text in texts for sentence in split_sentences(text)}
-    return sorted(
-        (sentence for sentence in distinct if held_out.isdisjoint(fingerprints(sentence))), key=sha1
-    )
+    return sorted((sentence for sentence in distinct if not _is_held_out(sentence, held_out)), key=sha1)
 
 
 def split_sentences(text: str) -> Iterator[str]:
@@ -61,14 +56,17 @@ def split_sentences(text: str) -> Iterator[str]:
 
 
 def held_out_fingerprints(texts: Iterable[str]) -> set[str]:
-    """What assets/corpora/held-out.txt lists for the texts that the benchmarks use."""
-    return {mark for text in texts for part in (text, *split_sentences(text)) for mark in fingerprints(part)}
+    """What assets/corpora/held-out.txt lists: hashes of both ends of each text and of its sentences."""
+    parts = {part.strip(_QUOTES) for text in texts for part in (text, *split_sentences(text))}
+    return {_fingerprint(end) for part in parts for end in (part[:_EDGE], part[-_EDGE:])}
 
 
-def fingerprints(sentence: str) -> set[str]:
-    """Short hashes of which one survives other punctuation, another sentence split or a small edit."""
-    pieces = [_NOT_A_LETTER.sub("", piece) for piece in _POSSIBLE_BREAK.split(sentence)]
-    letters = "".join(pieces)
-    parts = {letters, letters[:_EDGE], letters[-_EDGE:]}
-    parts.update(piece for piece in pieces if len(piece) >= _SHORTEST_PIECE)
-    return {sha1(part)[:_HASH_DIGITS] for part in parts}
+def _is_held_out(sentence: str, held_out: Set[str]) -> bool:
+    """Every stretch is tried, since another splitter may have taken its sentence from the middle of ours."""
+    bare = sentence.strip(_QUOTES)
+    starts = range(max(1, len(bare) - _EDGE + 1))
+    return any(_fingerprint(bare[start : start + _EDGE]) in held_out for start in starts)
+
+
+def _fingerprint(text: str) -> str:
+    return sha1(text)[:_HASH_DIGITS]
