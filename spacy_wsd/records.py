@@ -24,6 +24,8 @@ class Record:
     """The input's own fields or columns, in order, to be echoed in the output."""
     error: str | None = None
     """Why it cannot be used. Readers yield bad records rather than drop them."""
+    lines: tuple[str, ...] = ()
+    """The sentence's own lines in a CoNLL-U file, to be echoed in CoNLL-U output."""
 
     @property
     def span(self) -> tuple[int, int] | None:

@@ -3,12 +3,14 @@
 import re
 import reprlib
 import unicodedata
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, TypeVar
 
 from ..errors import InputError
 from ..records import Record
 from .streams import NOT_TEXT, is_text
+
+Item = TypeVar("Item")
 
 _WHOLE_NUMBER = re.compile(r"(-?\d{1,12})([.,]0*)?")
 
@@ -17,28 +19,30 @@ def make_record(
     values: Mapping[str, Any], *, fields: Mapping[str, Any], origin: str, labelled: bool
 ) -> Record:
     """Check ``values``, keyed by our own field names. What is wrong goes into the record's error."""
-    text = values.get("text")
-    try:
-        if not isinstance(text, str):
-            raise InputError('has no "text" that is a string')
-        if not is_text(text):
-            raise InputError(NOT_TEXT)
-        start, end = _span(values, len(text))
-        return Record(
-            text,
-            start,
-            end,
-            lemma=_label(values.get("lemma"), "lemma"),
-            senses=_senses(values.get("sense")) if labelled else (),
-            gloss=_note(values.get("gloss")) if labelled else None,
-            genre=_note(values.get("genre")),
-            id=_note(values.get("id")),
-            origin=origin,
-            fields=fields,
-        )
-    except InputError as error:
-        usable = text if isinstance(text, str) and is_text(text) else ""
-        return Record(usable, origin=origin, fields=fields, error=str(error))
+    errors: list[str] = []
+
+    def checked(read: Callable[..., Any], *arguments: Any, otherwise: Any) -> Any:
+        try:
+            return read(*arguments)
+        except InputError as error:
+            errors.append(str(error))
+            return otherwise
+
+    text = checked(_text, values.get("text"), otherwise="")
+    start, end = checked(_span, values, len(text), otherwise=(None, None))
+    return Record(
+        text,
+        start,
+        end,
+        lemma=checked(_label, values.get("lemma"), "lemma", otherwise=None),
+        senses=checked(_senses, values.get("sense"), otherwise=()) if labelled else (),
+        gloss=_note(values.get("gloss")) if labelled else None,
+        genre=_note(values.get("genre")),
+        id=_note(values.get("id")),
+        origin=origin,
+        fields=fields,
+        error=errors[0] if errors else None,
+    )
 
 
 def record_values(record: Record) -> dict[str, Any]:
@@ -54,6 +58,30 @@ def record_values(record: Record) -> dict[str, Any]:
         "id": record.id,
     }
     return {name: value for name, value in values.items() if value is not None}
+
+
+def by_sentence(items: Iterable[Item], record_of: Callable[[Item], Record]) -> Iterator[list[Item]]:
+    """Group neighbours that mark different spans of the same text."""
+    group: list[Item] = []
+    spans: set[tuple[int, int] | None] = set()
+    for item in items:
+        record = record_of(item)
+        new_span = record.span and None not in spans and record.span not in spans
+        if group and not (new_span and record.text == record_of(group[0]).text):
+            yield group
+            group, spans = [], set()
+        group.append(item)
+        spans.add(record.span)
+    if group:
+        yield group
+
+
+def _text(value: Any) -> str:
+    if not isinstance(value, str):
+        raise InputError('has no "text" that is a string')
+    if not is_text(value):
+        raise InputError(NOT_TEXT)
+    return value
 
 
 def _span(values: Mapping[str, Any], length: int) -> tuple[int, int] | tuple[None, None]:
@@ -79,7 +107,7 @@ def _offset(value: Any, name: str) -> int | None:
 
 
 def _senses(value: Any) -> tuple[str, ...]:
-    labels = (_label(item, "sense") for item in (value if isinstance(value, list) else [value]))
+    labels = (_label(item, "sense") for item in (value if isinstance(value, list | tuple) else [value]))
     return tuple(dict.fromkeys(label for label in labels if label))
 
 

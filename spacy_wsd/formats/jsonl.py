@@ -9,6 +9,7 @@ from ..records import Answer, Record
 from .fields import make_record, record_values
 from .streams import NOT_TEXT, escape_non_text, is_text
 
+JSONL_SUFFIXES = (".jsonl", ".ndjson", ".json")
 MAX_NESTING = 100
 
 _TOO_DEEP = f"is nested more than {MAX_NESTING} deep"

@@ -36,7 +36,8 @@ def _markers_of(lemma: str, matches: list[re.Match[str]], text: str) -> list[re.
     inflected = [match for match in matches if set(_HIRAGANA.sub("", match[1])) <= set(lemma)]
     if same_stem := [match for match in inflected if match[1][0] == lemma[0]]:
         return same_stem
+    # Brackets that open a sentence are taken for a heading.
     if lemma in _MARKED.sub("", text):
-        return inflected
-    # Another spelling, or a key that is not a word. Brackets that open a sentence are a heading.
+        return [match for match in inflected if match.start() > 0]
+    # Another spelling, or a key that is not a word.
     return inflected or [match for match in matches if match.start() > 0]

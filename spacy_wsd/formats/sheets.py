@@ -1,8 +1,8 @@
-"""Tagged records as a table: the input's rows and columns, with the answers added."""
+"""Records as a table: the input's rows and columns, with any answers added."""
 
 import datetime
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
@@ -12,28 +12,34 @@ from .columns import find_columns
 from .fields import record_values
 from .tables import LIST_SEPARATOR, write_table
 
-_ADDED = ("sense", "score", "found", "gloss", "error")
-_ALWAYS_ADDED = ("sense", "score")
-_TIMES = {kind.__name__: kind for kind in (datetime.datetime, datetime.date, datetime.time)}
+_TIMES: dict[str, Any] = {kind.__name__: kind for kind in (datetime.datetime, datetime.date, datetime.time)}
 
 
 def write_tagged_sheet(path: Path, pairs: Iterable[tuple[Record, Sequence[Answer]]]) -> None:
+    rows = (
+        (record.fields or record_values(record), _added_cells(record, answers)) for record, answers in pairs
+    )
+    write_sheet(path, rows, always=("sense", "score"))
+
+
+def write_sheet(
+    path: Path, rows: Iterable[tuple[Mapping[str, Any], Mapping[str, Any]]], *, always: Sequence[str] = ()
+) -> None:
+    """Write each row's own fields and then its added cells, of which only filled columns and ``always``."""
     columns: dict[str, None] = {}
-    used = set(_ALWAYS_ADDED)
-    # The last record may bring a new column, so the rows wait on disk until the header is known.
+    extra = dict.fromkeys(always)
+    # The last row may bring a new column, so the rows wait on disk until the header is known.
     with TemporaryFile("w+", encoding="ascii") as spool:
-        for record, answers in pairs:
-            fields, added = record.fields or record_values(record), _added_cells(record, answers)
+        for fields, added in rows:
             columns.update(dict.fromkeys(fields))
-            used.update(name for name, value in added.items() if value)
+            extra.update({name: None for name, value in added.items() if value})
             spool.write(json.dumps([{name: _pack(value) for name, value in fields.items()}, added]) + "\n")
         spool.seek(0)
-        extra = [name for name in _ADDED if name in used]
-        rows = (
+        cells = (
             [_unpack(fields.get(name)) for name in columns] + [added[name] for name in extra]
             for fields, added in map(json.loads, spool)
         )
-        write_table(path, [*columns, *(_new_name(name, list(columns)) for name in extra)], rows)
+        write_table(path, [*columns, *(_new_name(name, list(columns)) for name in extra)], cells)
 
 
 def _added_cells(record: Record, answers: Sequence[Answer]) -> dict[str, Any]:
@@ -77,4 +83,4 @@ def _pack(value: Any) -> Any:
 
 
 def _unpack(value: Any) -> Any:
-    return _TIMES[value[0]].fromisoformat(value[1]) if isinstance(value, list) else value  # type: ignore[attr-defined]
+    return _TIMES[value[0]].fromisoformat(value[1]) if isinstance(value, list) else value

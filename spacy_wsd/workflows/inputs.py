@@ -7,10 +7,13 @@ from itertools import chain, islice
 from pathlib import Path
 
 from ..errors import InputError
-from ..formats.jsonl import read_jsonl, read_text
+from ..formats.bccwj import is_bccwj, read_bccwj
+from ..formats.conllu import read_conllu
+from ..formats.jsonl import JSONL_SUFFIXES, read_jsonl, read_text
+from ..formats.keys import is_key, key_beside
 from ..formats.streams import STDIN, read_lines, suffix_of
 from ..formats.tables import TABLE_SUFFIXES, WORKBOOK_SUFFIXES, read_table, table_records
-from ..formats.tagged import JSONL_SUFFIXES
+from ..formats.xml import read_xml
 from ..records import Record
 
 logger = logging.getLogger(__name__)
@@ -63,6 +66,18 @@ def check_labelled(records: Iterable[Record]) -> list[Record]:
     return usable
 
 
+def check_output(output: Path | None, paths: Paths) -> None:
+    """Refuse an output that is a folder, or that would replace one of the inputs."""
+    if output is None or not output.exists():
+        return
+    if output.is_dir():
+        raise InputError(f"{output} is a folder. Name a file for the output.")
+    files = [file for file in input_files(paths) if file != STDIN]
+    keys = [key for file in files if suffix_of(file) == ".xml" and (key := key_beside(file))]
+    if any(map(output.samefile, files + keys)):
+        raise InputError(f"{output} is also an input. Choose another name for the output.")
+
+
 def _problem(record: Record) -> str | None:
     if record.error or not record.senses:
         return record.error
@@ -86,6 +101,10 @@ def _files_with_genres(paths: Paths) -> list[tuple[Path, str | None]]:
         else:
             raise InputError(f"{path}: no such file or folder.")
     for file, _ in found:
+        if is_key(file):
+            raise InputError(
+                f"{file}: a key file holds no text. Name its XML file, and keep the key beside it."
+            )
         if advice := _ADVICE.get(suffix_of(file)):
             raise InputError(f"{file}: {suffix_of(file)} files cannot be read. {advice}")
     return found
@@ -99,7 +118,7 @@ def _visible_files(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]
             continue
         if path.is_dir():
             yield from _visible_files(path, (*above, folder.resolve()))
-        else:
+        elif not is_key(path):  # It is read with its XML file.
             yield path
 
 
@@ -107,9 +126,19 @@ def _read_file(path: Path, *, labelled: bool) -> Iterator[Record]:
     suffix = suffix_of(path)
     if suffix in WORKBOOK_SUFFIXES:
         return table_records(read_table(path), labelled=labelled)
+    if suffix == ".xml":
+        return read_xml(path, labelled=labelled)
+    if suffix == ".spacy":
+        from ..pipeline.docbin import read_docbin  # Only now is spaCy imported.
+
+        return read_docbin(path, labelled=labelled)
     lines = read_lines(path)
     head = list(islice(lines, 1))
     first, lines = "".join(head), chain(head, lines)
+    if suffix == ".conllu":
+        return read_conllu(lines, source=str(path), labelled=labelled)
+    if is_bccwj(first):
+        return read_bccwj(lines, source=str(path))
     # A pipe has no suffix to go by.
     if suffix in JSONL_SUFFIXES or (not suffix and first.startswith('{"')):
         return read_jsonl(lines, source=str(path), labelled=labelled)
