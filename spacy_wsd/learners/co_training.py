@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from .base import UNLABELLED, Classifier, Examples
-from .linear import features, fit_expanded, fit_labelled, logistic_regression
+from .linear import features, fit_labelled, fit_svm, guesser
 
 ROUNDS = 3
 # What one view may add in a round, as a share of each sense's own labelled examples.
@@ -17,7 +17,7 @@ CONFIDENCE = 0.8
 
 
 def fit(words: Sequence[Examples], *, seed: int) -> list[Classifier]:
-    return [fit_expanded(word, expand(word)) for word in words]
+    return [fit_svm(word, expand(word), seed=seed) for word in words]
 
 
 def expand(word: Examples) -> np.ndarray:
@@ -30,7 +30,7 @@ def expand(word: Examples) -> np.ndarray:
         pool = np.flatnonzero(labels == UNLABELLED)
         if not len(pool):
             break
-        guesses = fit_labelled(logistic_regression(), view, labels).predict_proba(view[pool])
+        guesses = fit_labelled(guesser(), view, labels).predict_proba(view[pool])
         for sense, (confidence, quota) in enumerate(zip(guesses.T, quotas, strict=True)):
             surest = np.argsort(-confidence, kind="stable")[:quota]
             labels[pool[surest[confidence[surest] >= CONFIDENCE]]] = sense

@@ -10,11 +10,11 @@ from sklearn.semi_supervised import LabelSpreading
 
 from .adjacency import adjacency
 from .base import UNLABELLED, Classifier, Examples
-from .linear import fit_expanded
+from .linear import fit_svm
 
 
 def fit(words: Sequence[Examples], *, seed: int) -> list[Classifier]:
-    return [fit_expanded(word, expand(word)) for word in words]
+    return [fit_svm(word, expand(word), seed=seed) for word in words]
 
 
 def expand(word: Examples) -> np.ndarray:

@@ -1,12 +1,19 @@
-"""What the learners built on scikit-learn's linear models share."""
+"""What the learners built on scikit-learn's linear models share.
+
+They differ only in which unlabelled examples they give a label. The same SVM is then fitted to the result.
+"""
 
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
 from sklearn.linear_model import LogisticRegression
+from sklearn.svm import LinearSVC
 
 from .base import UNLABELLED, Classifier, Examples
+
+# An SVM's decision values are not log odds. Scaled, they are roughly calibrated; no answer changes.
+LOGITS_PER_MARGIN = 2.75
 
 
 def features(word: Examples) -> csr_array:
@@ -17,8 +24,8 @@ def features(word: Examples) -> csr_array:
     return csr_array((joined.data, *indices), shape=joined.shape)
 
 
-def logistic_regression() -> LogisticRegression:
-    # The default C of 1 pulls a few dozen examples too far towards the most frequent sense.
+def guesser() -> LogisticRegression:
+    """For labelling by confidence. At the default C, it would be sure only of the most frequent sense."""
     return LogisticRegression(C=10, solver="newton-cg", tol=1e-3)
 
 
@@ -27,15 +34,10 @@ def fit_labelled(estimator: Any, rows: csr_array, labels: np.ndarray) -> Any:
     return estimator.fit(rows[labelled], labels[labelled])
 
 
-def to_classifier(estimator: Any, word: Examples, *, scale: float = 1.0) -> Classifier:
-    """A classifier whose logits are ``scale`` times the decision values of an estimator on ``features``."""
-    weights = scale * np.vstack([estimator.coef_.T, estimator.intercept_])
+def fit_svm(word: Examples, labels: np.ndarray, *, seed: int) -> Classifier:
+    machine = fit_labelled(LinearSVC(random_state=seed), features(word), labels)
+    weights = LOGITS_PER_MARGIN * np.vstack([machine.coef_.T, machine.intercept_]).astype(np.float32)
     if word.senses == 2:  # scikit-learn keeps one column: the second sense against the first
         weights = np.hstack([-weights, weights]) / 2
-    sparse, dense = np.split(weights[:-1].astype(np.float32), [word.sparse.shape[1]])
-    return Classifier(sparse, dense, weights[-1].astype(np.float32))
-
-
-def fit_expanded(word: Examples, labels: np.ndarray) -> Classifier:
-    """Logistic regression on the word's own labels and those that a method has added."""
-    return to_classifier(fit_labelled(logistic_regression(), features(word), labels), word)
+    sparse, dense = np.split(weights[:-1], [word.sparse.shape[1]])
+    return Classifier(sparse, dense, weights[-1])

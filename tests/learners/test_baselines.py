@@ -8,7 +8,15 @@ from scipy.sparse import csr_array
 from scipy.special import softmax
 from sklearn.svm import LinearSVC
 
-from spacy_wsd.learners import co_training, fujita, get_learner, label_propagation, most_frequent, svm
+from spacy_wsd.learners import (
+    co_training,
+    fujita,
+    get_learner,
+    label_propagation,
+    most_frequent,
+    self_training,
+    svm,
+)
 from spacy_wsd.learners.base import Examples
 
 LEARNING = ["svm", "label-propagation", "self-training", "co-training", "fujita"]
@@ -85,7 +93,6 @@ def test_one_view_teaches_the_other():
     assert co_training.expand(word_of(rows, [0, 1, -1, -1], in_window=[0, 1])).tolist() == [0, 1, 1, 1]
 
 
-def test_self_training_learns_a_feature_that_no_labelled_row_has():
-    word = word_of([[3, 0, 0], [0, 3, 0], *[[0, 3, 3]] * 5, [0, 0, 3]], [0, 1, *[-1] * 6])
-    assert probabilities("svm", word)[-1, 1] == pytest.approx(0.5, abs=0.01)
-    assert probabilities("self-training", word)[-1, 1] > 0.8
+def test_self_training_builds_on_its_own_labels():
+    rows = [[3, 0, 0], [0, 3, 0], *[[0, 3, 3]] * 5, [0, 0, 9], [1, 1, 0]]
+    assert self_training.expand(word_of(rows, [0, 1, *[-1] * 7])).tolist() == [0, *[1] * 7, -1]
