@@ -47,8 +47,10 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
         stream: Any = sys.stdin.buffer if path == STDIN else stack.enter_context(path.open("rb"))
         magic = stream.read(2)
         stream = io.BufferedReader(_Replay(magic, stream))
+        if magic == b"\x1f\x8b":
+            stream = gzip.GzipFile(fileobj=stream)
         try:
-            yield gzip.GzipFile(fileobj=stream) if magic == b"\x1f\x8b" else stream
+            yield stream
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise InputError(f"{path}: the compressed data is damaged or cut short ({error}).") from error
 

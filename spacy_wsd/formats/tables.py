@@ -80,7 +80,7 @@ def table_records(rows: Iterable[Row], *, labelled: bool) -> Iterator[Record]:
             raise InputError(f"{row.origin.rpartition(':')[0]}: {missing_column('sense')}")
         if labelled and _is_empty(row.cells.values()):
             continue
-        values = {field: _spelled(value) for field, value in row.values.items()}
+        values: dict[str, Any] = {field: _spelled(value) for field, value in row.values.items()}
         values["sense"] = values.get("sense", "").split(LIST_SEPARATOR)
         record = make_record(values, fields=row.cells, origin=row.origin, labelled=labelled)
         if labelled and isinstance(row.values["sense"], datetime.date | datetime.time):

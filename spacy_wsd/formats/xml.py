@@ -42,7 +42,7 @@ def read_xml(path: Path, *, labelled: bool) -> Iterator[Record]:
             key = read_key(key_path, with_items=sample) if key_path else {}
         for record in _records(unit, origin=f"{path}:{unit.sourceline}"):
             item = {ITEM_FIELD: record.lemma} if sample else {}
-            name = (record.lemma or "", record.id or "") if sample else (record.id or "",)
+            name: tuple[str, ...] = (record.lemma or "", record.id or "") if sample else (record.id or "",)
             if name in key:
                 used.add(name)
                 record = replace(record, senses=key[name].senses)

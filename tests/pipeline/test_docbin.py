@@ -37,8 +37,8 @@ def test_records_survive_a_docbin_even_inside_a_token(tmp_path):
 
 def test_spans_that_a_user_made_or_corrected_are_the_gold():
     [doc] = docs_from_records([RECORDS[1]], shared_ginza())
-    del doc.spans["senses"][0]
-    doc.spans["senses"].extend([Span(doc, 2, 3, label, kb_id="手") for label in ("limb", "hand")])
+    doc.spans["senses"][0] = Span(doc, 2, 3, "limb", kb_id="手")
+    doc.spans["senses"].append(Span(doc, 2, 3, "hand", kb_id="手"))
     assert gold_records(doc) == [Record(TEXT, 6, 7, "手", ("limb", "hand"))]
 
 

@@ -122,7 +122,8 @@ def test_build_follows_the_split_rule(project):
     idioms = [f"{'IL'[n % 2]} 1 手を焼く {n}回<手を><焼いた。>\n" for n in range(400)] + [
         "I 1 手を焼く 無印\n"
     ]
-    book = f"題\r\n{DASHES}\r\n記号についての説明です。\r\n{DASHES}\r\n｜波止場《はとば》で［＃注］船を待った。\r\n底本：これは本の名前です。"
+    book = f"題\r\n{DASHES}\r\n記号についての説明です。\r\n{DASHES}\r\n"
+    book += "｜波止場《はとば》で［＃注］船を待った。\r\n底本：これは本の名前です。"
     upstream = {
         "tanaka-indices": "".join(indices).encode(),
         "tanaka-sentences": "".join(f"{n}\tjpn\t{text}\n" for n, text in enumerate(texts)).encode(),
