@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ..records import Record
-from .streams import NOT_TEXT, is_text
+from .streams import NOT_TEXT, check_sentence_lines, is_text
 
 _COLUMNS = 25
 _SUBCORPUS, _SAMPLE, _BOUNDARY, _SURFACE = 0, 1, 9, 22
@@ -11,7 +11,7 @@ _SUBCORPUS, _SAMPLE, _BOUNDARY, _SURFACE = 0, 1, 9, 22
 
 def is_bccwj(line: str) -> bool:
     cells = line.split("\t")
-    return len(cells) == _COLUMNS and cells[_BOUNDARY] in ("B", "I")
+    return len(cells) >= _COLUMNS and cells[_BOUNDARY] in ("B", "I")
 
 
 def read_bccwj(lines: Iterable[str], *, source: str) -> Iterator[Record]:
@@ -37,5 +37,6 @@ def read_bccwj(lines: Iterable[str], *, source: str) -> Iterator[Record]:
                 yield sentence()
             sample, words, first, error = cells[: _SAMPLE + 1], [], number, None
         words.append(cells[_SURFACE])
+        check_sentence_lines(f"{source}:{first}", len(words))
     if words:
         yield sentence()

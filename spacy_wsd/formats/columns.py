@@ -8,7 +8,7 @@ from typing import Any
 # Each field's names, likeliest first, as `_plain` spells them.
 COLUMN_NAMES = {
     "text": "text 文 sentence 例文 用例 文章 本文 テキスト 用例文 原文 センテンス 文脈 example context "
-    "examplesentence sentences texts utterance 発話 発言 body content 内容 comment コメント "
+    "examplesentence sentences texts utterance 発話 発言 content 内容 comment コメント "
     "review レビュー 口コミ message メッセージ 自由記述 自由回答 回答",
     "lemma": "lemma 単語 term word 対象語 用語 見出し語 語 対象単語 多義語 target targetword headword "
     "keyword キーワード 語句 語彙素 見出し ターゲット 言葉",

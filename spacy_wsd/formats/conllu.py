@@ -10,13 +10,13 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise
 from typing import NamedTuple
 
 from ..records import Record
 from .fields import make_record
 from .keys import escape, unescape
-from .streams import NOT_TEXT, is_text
+from .streams import MAX_SENTENCE_LINES, NOT_TEXT, check_sentence_lines, is_text
 
 logger = logging.getLogger(__name__)
 
@@ -44,9 +44,12 @@ class _Sentence(NamedTuple):
 def read_conllu(lines: Iterable[str], *, source: str, labelled: bool) -> Iterator[Record]:
     """A record for each sense if ``labelled``, and otherwise, or if it has none, for the sentence."""
     for blank, group in groupby(enumerate(lines, 1), key=lambda pair: not pair[1].strip()):
-        numbered = list(group)
+        if blank:
+            continue
+        numbered = list(islice(group, MAX_SENTENCE_LINES + 1))
+        check_sentence_lines(f"{source}:{numbered[0][0]}", len(numbered))
         block = tuple(line.rstrip("\r\n") for _, line in numbered)
-        if blank or all(line.startswith("#") for line in block):
+        if all(line.startswith("#") for line in block):
             continue
         first, sentence = numbered[0][0], _parse(block)
         name = next((match[1].strip() for line in block if (match := _SENT_ID.match(line))), None)
@@ -97,7 +100,8 @@ def _parse(lines: Sequence[str]) -> _Sentence:
             if int(match[1]) > covered:
                 misc = _misc(cells)
                 text += gap + unescape(misc.get("SpacesBefore", ""))
-                start, text = len(text), text + cells[1]
+                start = len(text)
+                text += cells[1]
                 gap = unescape(misc.get("SpacesAfter", "" if misc.get("SpaceAfter") == "No" else " "))
                 covered = int(match[2] or 0)
             if not match[2]:

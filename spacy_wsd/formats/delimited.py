@@ -11,6 +11,7 @@ from .columns import header_score
 from .streams import MAX_LINE_CHARACTERS, NOT_TEXT, escape_non_text, is_text
 
 HEADER_WITHIN_ROWS = 50
+MAX_COLUMNS = 16_384
 
 _SEPARATORS = ",\t;|"
 # A spreadsheet would run these cells. A leading apostrophe prevents that, and reading takes it off.
@@ -49,6 +50,8 @@ def _guard(cell: Any) -> Any:
 
 
 def _cells(number: int, values: list[str], error: str | None = None) -> Cells:
+    if len(values) > MAX_COLUMNS:
+        values, error = values[:MAX_COLUMNS], f"has more than {MAX_COLUMNS:,} cells"
     if not all(map(is_text, values)):
         return Cells(number, [escape_non_text(value) for value in values], NOT_TEXT)
     return Cells(number, [v[1:] if v[:1] == "'" and _FORMULA.match(v) else v for v in values], error)

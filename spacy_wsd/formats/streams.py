@@ -17,6 +17,8 @@ from ..files import replacing
 
 STDIN = Path("-")
 MAX_LINE_CHARACTERS = 20_000_000
+MAX_SENTENCE_LINES = 1_000_000
+"""For formats with a token on each line."""
 MAX_UNPACKED_BYTES = 1 << 30
 """For formats that cannot be streamed."""
 NOT_TEXT = "holds bytes that are not text; save the file as UTF-8"
@@ -72,6 +74,11 @@ def read_limited(stream: IO[bytes], *, name: str | Path) -> bytes:
 def check_unpacked_size(name: str | Path, size: int) -> None:
     if size > MAX_UNPACKED_BYTES:
         raise InputError(f"{name}: unpacks to more than {MAX_UNPACKED_BYTES:,} bytes. Split the file.")
+
+
+def check_sentence_lines(origin: str, count: int) -> None:
+    if count > MAX_SENTENCE_LINES:
+        raise InputError(f"{origin}: the sentence has more than {MAX_SENTENCE_LINES:,} lines. Split it.")
 
 
 def read_lines(path: Path) -> Iterator[str]:

@@ -24,6 +24,8 @@ TABLE_SUFFIXES = (".xlsx", ".csv", ".tsv")
 LIST_SEPARATOR = " | "
 """Between several values in one cell."""
 
+_EXCEL_ERRORS = ("#N/A", "#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!")
+
 
 class Row(NamedTuple):
     """A row's cells by column name, and the values of the columns that we know, by field name."""
@@ -78,13 +80,15 @@ def table_records(rows: Iterable[Row], *, labelled: bool) -> Iterator[Record]:
     for row in rows:
         if labelled and "sense" not in row.values:
             raise InputError(f"{row.origin.rpartition(':')[0]}: {missing_column('sense')}")
-        if labelled and _is_empty(row.cells.values()):
+        if labelled and _is_empty(row.cells.values()) and not row.error:
             continue
         values: dict[str, Any] = {field: _spelled(value) for field, value in row.values.items()}
         values["sense"] = values.get("sense", "").split(LIST_SEPARATOR)
         record = make_record(values, fields=row.cells, origin=row.origin, labelled=labelled)
         if labelled and isinstance(row.values["sense"], datetime.date | datetime.time):
             record = replace(record, error="Excel made the sense a date; format the column as text")
+        if labelled and row.values["sense"] in _EXCEL_ERRORS:
+            record = replace(record, error=f"the sense is Excel's error {row.values['sense']}; correct it")
         if row.error:
             record = replace(record, error=row.error)
         yield record if record.error else unmark(record)
@@ -145,6 +149,8 @@ def _named_rows(header: Cells, rows: Iterator[Cells], *, source: str) -> Iterato
     for position in columns.values():
         if titles.count(titles[position]) > 1:
             raise InputError(f"{source}: two columns are called {titles[position]}. Rename one.")
+    if header.number > 1:
+        logger.warning("%s: row %d is the header; the rows above it are not read.", source, header.number)
     names: dict[str, None] = {}
 
     def named(number: int, values: Sequence[Any], error: str | None = None) -> Row:
@@ -157,7 +163,7 @@ def _named_rows(header: Cells, rows: Iterator[Cells], *, source: str) -> Iterato
 
     previous = header.number
     for row in rows:
-        if _is_empty(row.values):
+        if _is_empty(row.values) and not row.error:
             continue
         yield from (named(number, ()) for number in range(previous + 1, row.number))
         previous = row.number

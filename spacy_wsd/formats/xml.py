@@ -15,13 +15,18 @@ from ..errors import InputError
 from ..records import Record
 from .fields import record_values
 from .keys import ITEM_FIELD, KeyLine, key_beside, read_key
-from .streams import MAX_LINE_CHARACTERS, open_bytes
+from .streams import open_bytes
 
 Element = Any
+
+MAX_ELEMENT_BYTES = 20_000_000
 
 _BLOCK_BYTES = 1 << 16
 _CDATA_EDGE = re.compile(rb"(<!\[CDATA\[|\]\]>)")
 _BARE_AMPERSAND = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)")
+# What may be the start of an entity or of a CDATA edge waits for the next block.
+_UNFINISHED = re.compile(rb"(<[!\[A-Z]*|&[#\w]*|\]\]?)\Z")
+_LONGEST_MARKUP = 16
 _UTF_16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _IWANAMI_SENSE = re.compile(r"(\d+)(-\d+){4}")
 _UNSPACED_LANGUAGES = ("ja", "zh")
@@ -67,13 +72,17 @@ def _units(path: Path) -> Iterator[Element]:
         remove_comments=True,
         remove_pis=True,
     )
+    held = 0
     try:
         for block in _repaired_blocks(path):
+            if (held := held + len(block)) > MAX_ELEMENT_BYTES:
+                raise InputError(f"{path}: no sentence or instance ends within {MAX_ELEMENT_BYTES:,} bytes.")
             parser.feed(block)
             for _, element in parser.read_events():
                 around = {ancestor.tag for ancestor in element.iterancestors()}
                 if ("lexelt" in around) == (element.tag == "instance"):
                     yield element
+                    held = 0
                     element.clear()
                     while element.getprevious() is not None:
                         del element.getparent()[0]
@@ -85,8 +94,11 @@ def _units(path: Path) -> Iterator[Element]:
 def _repaired_blocks(path: Path) -> Iterator[bytes]:
     """Real files hold bare ampersands and undeclared entities. Both become plain text."""
     with open_bytes(path) as stream:
-        literal, wide = False, None
-        while block := stream.read(_BLOCK_BYTES) + stream.readline(3 * MAX_LINE_CHARACTERS):
+        literal, wide, rest = False, None, b""
+        while block := rest + (fresh := stream.read(_BLOCK_BYTES)):
+            unfinished = _UNFINISHED.search(block[-_LONGEST_MARKUP:]) if fresh else None
+            rest = unfinished[0] if unfinished else b""
+            block = block.removesuffix(rest)
             wide = block.startswith(_UTF_16_MARKS) if wide is None else wide
             if b"<!ENTITY" in block.replace(b"\0", b""):
                 raise InputError(f"{path}: declares XML entities, which are not expanded. Remove them.")
@@ -128,7 +140,8 @@ def _semeval(sentence: Element) -> tuple[str, list[Record]]:
     text, targets = "", []
     for piece, token in _pieces(sentence, "mor"):
         # Outside tokens, white space is only the file's layout.
-        start, text = len(text), text + (piece.strip() if token is None else piece)
+        start = len(text)
+        text += piece.strip() if token is None else piece
         if token is not None and (sense := token.get("sense", "").strip()):
             # The headword's number keeps its spellings together.
             lemma = match[1] if (match := _IWANAMI_SENSE.fullmatch(sense)) else token.get("bfm")
@@ -144,7 +157,8 @@ def _raganato(sentence: Element) -> tuple[str, list[Record]]:
         if token is None and not piece.strip():
             continue
         text += gap if text else ""
-        start, text = len(text), text + piece.strip()
+        start = len(text)
+        text += piece.strip()
         if token is not None and token.tag == "instance":
             targets.append(Record("", start, len(text), token.get("lemma"), id=token.get("id")))
     return text, targets

@@ -139,6 +139,10 @@ def _read_file(path: Path, *, labelled: bool) -> Iterator[Record]:
         return read_conllu(lines, source=str(path), labelled=labelled)
     if is_bccwj(first):
         return read_bccwj(lines, source=str(path))
+    if suffix == ".json" and (first.startswith("[") or first.strip() == "{"):
+        raise InputError(
+            f'{path}: is one JSON document. Write JSON Lines: a whole {{"text": ...}} on each line.'
+        )
     # A pipe has no suffix to go by.
     if suffix in JSONL_SUFFIXES or (not suffix and first.startswith('{"')):
         return read_jsonl(lines, source=str(path), labelled=labelled)

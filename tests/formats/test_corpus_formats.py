@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_wsd.errors import InputError
-from spacy_wsd.formats import write_tagged
+from spacy_wsd.formats import streams, write_tagged, xml
 from spacy_wsd.formats.conllu import conllu_lines, read_conllu
 from spacy_wsd.records import Answer, Record
 from spacy_wsd.workflows.inputs import read_records
@@ -179,3 +179,18 @@ def test_damaged_files_give_sound_records_or_a_clear_error(tmp_path_factory, sam
         records = list(read_records(path, labelled=labelled))
         assert all(0 <= r.start < r.end <= len(r.text) for r in records if r.span)
         write_tagged(path.with_name(f"out.{suffix}"), [(record, []) for record in records])
+
+
+@pytest.mark.parametrize("block", [1, 7, 50])
+def test_xml_does_not_depend_on_where_blocks_end(tmp_path, monkeypatch, block):
+    whole = read(tmp_path / "a.xml", SENSEVAL)
+    monkeypatch.setattr(xml, "_BLOCK_BYTES", block)
+    assert read(tmp_path / "a.xml", SENSEVAL) == whole
+
+
+@pytest.mark.parametrize(("name", "content"), [("a.xml", SENSEVAL), ("a.conllu", CONLLU), ("a.tsv", BCCWJ)])
+def test_an_endless_sentence_is_refused(tmp_path, monkeypatch, name, content):
+    monkeypatch.setattr(xml, "MAX_ELEMENT_BYTES", 10)
+    monkeypatch.setattr(streams, "MAX_SENTENCE_LINES", 1)
+    with pytest.raises(InputError, match=r"within 10 bytes|more than 1 lines"):
+        read(tmp_path / name, content)

@@ -85,10 +85,10 @@ def test_a_marker_becomes_offsets_but_a_heading_stays(text, lemma, plain, span):
 
 
 def test_doubtful_rows_have_errors(tmp_path):
-    rows = ["lemma,sense,text", "手,a,【手】と【手】", "手,a,手,足", '手,a,"手', "手,a,足"]
+    rows = ["lemma,sense,text", "手,a,【手】と【手】", "手,#N/A,手", "手,a,手,足", '手,a,"手', "手,a,足"]
     errors = [record.error for record in read(tmp_path / "a.csv", "\n".join(rows))]
     for error, expected in zip(
-        errors, ["more than one", "more cells", "unmatched", "unmatched"], strict=True
+        errors, ["more than one", "#N/A", "more cells", "unmatched", "unmatched"], strict=True
     ):
         assert expected in error
 
@@ -106,6 +106,7 @@ def test_a_stray_quote_in_tsv_is_text(tmp_path):
         ("a.csv", "text,lemma\n手,手", "no sense column"),
         ("a.csv", "text,sense,sense\n手,a,b", "two columns are called sense"),
         ("a.csv", bytes(range(128, 256)), "not text"),
+        ("a.json", '[{"text": "手"}]', "Write JSON Lines"),
         ("a.xlsx", b"PK\x03\x04", "not a readable Excel workbook"),
     ],
 )
