@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="Co-occurrence and word similarity from your own texts.", no_args_is_help=True)
 
-_ASSOCIATIONS = "count, pmi, ppmi, pmi-tokens, log-likelihood, logdice or jaccard."
+_ASSOCIATIONS = "count, pmi, ppmi, ppmi-discounted, pmi-tokens, log-likelihood, logdice or jaccard."
 CountsFile = Annotated[Path, typer.Argument(metavar="COUNTS", help="A file from `cooccur count`.")]
 NewCounts = Annotated[Path, typer.Option("--output", "-o", help="The file of counts to write.")]
 TableFile = Annotated[Path | None, typer.Option("--output", "-o", help="Write .csv, .tsv or .xlsx instead.")]
@@ -178,12 +178,21 @@ def network(
     edges: Annotated[int, typer.Option(help="How many pairs to draw.")] = defaults.NETWORK_EDGES,
     measure: Association = defaults.NETWORK_MEASURE,
     exclude: Annotated[list[str] | None, typer.Option(help="A word to leave out; repeatable.")] = None,
+    light_words: Annotated[
+        bool, typer.Option("--light-words", help="Keep する, ある, こと and such.")
+    ] = False,
     min_count: MinCount = None,
 ) -> None:
     """Draw the co-occurrence network."""
     counts = _load(path, min_count)
     drawn = counts.draw(
-        output, around=around, words=words, edges=edges, measure=measure, exclude=exclude or ()
+        output,
+        around=around,
+        words=words,
+        edges=edges,
+        measure=measure,
+        exclude=exclude or (),
+        light_words=light_words,
     )
     typer.echo(f"Drew {len(drawn):,} pairs in {output}.")
 

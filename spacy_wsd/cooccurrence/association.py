@@ -34,6 +34,12 @@ def ppmi(both: ArrayLike, a: ArrayLike, b: ArrayLike, total: ArrayLike) -> np.nd
     return np.maximum(pmi(both, a, b, total), 0)
 
 
+def discounted_ppmi(both: ArrayLike, a: ArrayLike, b: ArrayLike, total: ArrayLike) -> np.ndarray:
+    """Positive PMI, lowered where it rests on few events."""
+    rarer = np.minimum(a, b)
+    return ppmi(both, a, b, total) * ratio(both, np.add(both, 1.0)) * ratio(rarer, rarer + 1.0)
+
+
 def log_likelihood(both: ArrayLike, a: ArrayLike, b: ArrayLike, total: ArrayLike) -> np.ndarray:
     """Dunning's G², made negative where the two meet less often than by chance."""
     both, a, b, total = (np.asarray(value, dtype=np.float64) for value in (both, a, b, total))
@@ -60,6 +66,7 @@ ASSOCIATIONS: dict[str, Association] = {
     "count": joint_count,
     "pmi": pmi,
     "ppmi": ppmi,
+    "ppmi-discounted": discounted_ppmi,
     "log-likelihood": log_likelihood,
     "logdice": log_dice,
     "jaccard": joint_jaccard,

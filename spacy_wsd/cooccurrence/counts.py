@@ -68,7 +68,8 @@ def read_counts(path: Path) -> Counts:
                 return Counts(Settings(**header["settings"]), header["vocabulary"], *totals, pairs)
     except (BadZipFile, EOFError, KeyError, TypeError, ValueError) as error:
         raise InputError(
-            f"{path} is not a file of counts, or is damaged ({error}). Make one with `spacy-wsd cooccur count`."
+            f"{path} is not a file of counts, or is damaged ({error}). "
+            "Make one with `spacy-wsd cooccur count`."
         ) from error
     raise InputError(
         f"{path} has format version {header['version']}, and this release reads version {FORMAT_VERSION}. "

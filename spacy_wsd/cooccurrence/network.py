@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
+from matplotlib.patheffects import withStroke
 
 from ..errors import InputError
 from ..files import replacing
@@ -19,9 +20,9 @@ with matplotlib.rc_context():  # the import sets the default font, which is not 
 
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 MAX_WORDS = 500
-_FONT_POINTS = 11
-_EDGE_POINTS = 75
-_NODE_POINTS = (16, 44)
+_FONT_POINTS = 13
+_EDGE_POINTS = 70
+_NODE_POINTS = (18, 50)
 
 
 def draw_network(path: Path, edges: Sequence[Pair], frequencies: Mapping[str, int]) -> None:
@@ -30,7 +31,7 @@ def draw_network(path: Path, edges: Sequence[Pair], frequencies: Mapping[str, in
         raise InputError(f"{path}: a picture's name must end in one of {', '.join(PICTURE_SUFFIXES)}.")
     figure = network_figure(edges, frequencies)
     with replacing(path) as scratch:
-        figure.savefig(scratch, dpi=130)
+        figure.savefig(scratch, dpi=110)
 
 
 def network_figure(edges: Sequence[Pair], frequencies: Mapping[str, int]) -> Figure:
@@ -59,8 +60,11 @@ def network_figure(edges: Sequence[Pair], frequencies: Mapping[str, int]) -> Fig
     )
     axes.scatter(*places.T, s=diameters**2, c=_colours(graph), edgecolors="0.55", linewidths=0.5)
     font = FontProperties(fname=get_font_ttf_path(), size=_FONT_POINTS)
+    halo = [withStroke(linewidth=2.5, foreground="white", alpha=0.8)]
     for word, (x, y) in zip(words, places, strict=True):
-        axes.text(x, y, word, fontproperties=font, ha="center", va="center", parse_math=False)
+        axes.text(
+            x, y, word, fontproperties=font, ha="center", va="center", parse_math=False, path_effects=halo
+        )
     return figure
 
 

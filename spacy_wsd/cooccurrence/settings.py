@@ -7,13 +7,19 @@ from ..errors import InputError
 
 TOP = 20
 RANKING = "log-likelihood"
-WEIGHTING = "ppmi"
+WEIGHTING = "ppmi-discounted"
 SIMILARITY = "cosine"
 VECTOR_MIN_COUNT = 5
 KANJI_WEIGHT = 0.5
 NETWORK_WORDS = 150
 NETWORK_EDGES = 80
 NETWORK_MEASURE = "jaccard"
+# Lemmas and normalised forms that would be the hubs of every network, whatever the texts are about.
+LIGHT_WORDS = (
+    *("する", "為る", "いる", "居る", "ある", "有る", "なる", "成る", "いう", "言う", "できる", "出来る"),
+    *("ない", "無い", "こと", "事", "もの", "ため", "為", "よる", "因る", "おく", "つく", "しまう", "仕舞う"),
+    *("くる", "いく", "みる", "やる", "遣る", "おる", "そう", "どう", "こう"),
+)
 
 CONTEXTS = ("document", "sentence", "window", "dependency")
 FORMS = ("lemma", "norm", "surface")

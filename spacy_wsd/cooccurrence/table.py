@@ -34,7 +34,7 @@ TOKEN_PMI = "pmi-tokens"
 """PMI as log(T * count(a, b) / (count(a) * count(b))) over T tokens, by which chance does not score 0."""
 ASSOCIATION_NAMES = (*ASSOCIATIONS, TOKEN_PMI)
 # logDice is not among them: corpus tools take it over word frequencies.
-_FROM_PAIR_TOTALS = ("pmi", "ppmi", "log-likelihood", "jaccard")
+_FROM_PAIR_TOTALS = ("pmi", "ppmi", "ppmi-discounted", "log-likelihood", "jaccard")
 
 
 class Pair(NamedTuple):
@@ -157,14 +157,14 @@ class CooccurrenceTable:
         return matrix
 
     def space(self, *, weighting: str = WEIGHTING, threshold: float = 0) -> ContextSpace:
-        """Rows as vectors. They keep the co-occurring words whose score is positive and ``threshold`` or more."""
+        """Rows as vectors, with the co-occurring words that score above 0 and ``threshold`` or more."""
         matrix = self.matrix(measure=weighting).astype(np.float64, copy=False)
         matrix.data[matrix.data < max(threshold, 0)] = 0
         matrix.eliminate_zeros()
         return ContextSpace(self.vocabulary, matrix)
 
     def vectors(self, *, dimensions: int | None = None, kanji_weight: float = KANJI_WEIGHT) -> WordSpace:
-        """Dense vectors by truncated SVD of positive PMI; see `reduce_dimensions`.
+        """Dense vectors by truncated SVD of `space`; see `reduce_dimensions`.
 
         Unless a minimum count is set, words need `VECTOR_MIN_COUNT` occurrences.
         """

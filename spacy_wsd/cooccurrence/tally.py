@@ -42,7 +42,7 @@ class Tally:
 
     def add_units(self, units: Iterable[Words]) -> None:
         """Count sentences, or documents in the document context."""
-        for batch in batched(units, BATCH_PAIRS // min(self.settings.window, 16)):
+        for batch in batched(units, BATCH_PAIRS // 4):
             if str in map(type, batch):
                 raise InputError(
                     "Expected a list of words for each sentence, not a string. For text use from_texts."

@@ -80,7 +80,7 @@ def join_vectors(vectors: WordSpace, others: np.ndarray) -> WordSpace:
 
 
 def word_classes(words: Sequence[str], matrix: np.ndarray, *, classes: int | None = None) -> dict[str, str]:
-    """Each word's class, by k-means over the directions. Codes follow the order of each class's first word."""
+    """Each word's class, by k-means over the directions. Codes are numbered in the order of the words."""
     from sklearn.cluster import KMeans
 
     check_positive(classes=classes)

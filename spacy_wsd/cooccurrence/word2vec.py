@@ -1,4 +1,4 @@
-"""The word2vec text format: a line with the numbers of words and dimensions, then a word and its values on each."""
+"""The word2vec text format: the numbers of words and dimensions, then a word and its values on each line."""
 
 import logging
 import re

@@ -8,7 +8,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..cooccurrence.counts import Counts
-from ..cooccurrence.settings import NETWORK_EDGES, NETWORK_MEASURE, NETWORK_WORDS, Settings, check_positive
+from ..cooccurrence.settings import (
+    LIGHT_WORDS,
+    NETWORK_EDGES,
+    NETWORK_MEASURE,
+    NETWORK_WORDS,
+    Settings,
+    check_positive,
+)
 from ..cooccurrence.table import CooccurrenceTable, Pair
 from ..cooccurrence.tally import Tally, batched
 from ..errors import InputError
@@ -38,7 +45,7 @@ class Cooccurrence(CooccurrenceTable):
 
     @classmethod
     def from_texts(cls, texts: Iterable[str], *, mapper: Mapper = map, **options: Any) -> "Cooccurrence":
-        """Count a stream of documents. ``mapper`` applies `count_texts` to batches, perhaps in other processes."""
+        """Count a stream of documents. ``mapper`` maps `count_texts` over batches, as a pool can."""
         settings = Settings(**options)
         batches = batched([texts] if isinstance(texts, str) else texts, BATCH_CHARACTERS)
         return cls.merge(
@@ -47,7 +54,7 @@ class Cooccurrence(CooccurrenceTable):
 
     @classmethod
     def from_files(cls, paths: Paths, *, whole_files: bool = False, **options: Any) -> "Cooccurrence":
-        """Count files and folders. Each line, row or record is a document, or each file if ``whole_files``."""
+        """Count files and folders. A document is a line, row or record, or a file if ``whole_files``."""
         if whole_files and options.get("context") != "document":
             raise InputError("Taking each file as one document only makes sense in the document context.")
         files = input_files(paths)
@@ -68,23 +75,25 @@ class Cooccurrence(CooccurrenceTable):
         edges: int = NETWORK_EDGES,
         measure: str = NETWORK_MEASURE,
         exclude: Iterable[str] = (),
+        light_words: bool = False,
     ) -> list[Pair]:
-        """Draw the strongest ``edges`` among the most frequent ``words``, or among a word and its collocates.
+        """Draw the strongest ``edges`` among the most frequent ``words``, and return them.
 
-        Returns the edges drawn.
+        ``around`` draws a word's best collocates instead: half the edges join them to it, the rest to
+        each other. Words such as する and こと are left out unless ``light_words``.
         """
         from ..cooccurrence.network import draw_network  # matplotlib is slow to import
 
         check_positive(words=words, edges=edges)
         left_out = {self.words[self.vocabulary.row(word)] for word in exclude}
-        wanted = words + len(left_out)
-        ranked = (
-            self.words[:wanted]
-            if around is None
-            else [pair.b for pair in self.collocates(around, top=wanted)]
-        )
-        nodes = [word for word in ranked if word not in left_out][:words]
-        pairs = self.pairs(measure=measure, top=edges, among=nodes if around is None else [around, *nodes])
+        left_out.update(() if light_words else LIGHT_WORDS)
+        if around is None:
+            pairs, nodes = [], [word for word in self.words if word not in left_out][:words]
+        else:
+            found = self.collocates(around, measure=measure, top=words + len(left_out))
+            pairs = [pair for pair in found if pair.b not in left_out][: min(words, (edges + 1) // 2)]
+            nodes = [pair.b for pair in pairs]
+        pairs = [*pairs, *self.pairs(measure=measure, top=edges, among=nodes)][:edges]
         draw_network(Path(path), pairs, {word: self.frequency(word) for pair in pairs for word in pair[:2]})
         return pairs
 
