@@ -10,6 +10,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.patheffects import withStroke
+from scipy.spatial import KDTree
 
 from ..errors import InputError
 from ..files import replacing
@@ -21,7 +22,7 @@ with matplotlib.rc_context():  # the import sets the default font, which is not 
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 MAX_WORDS = 500
 _FONT_POINTS = 13
-_EDGE_POINTS = 70
+_SPACING_POINTS = 70
 _NODE_POINTS = (18, 50)
 
 
@@ -58,7 +59,9 @@ def network_figure(edges: Sequence[Pair], frequencies: Mapping[str, int]) -> Fig
     axes.add_collection(
         LineCollection(list(places[links]), linewidths=0.6 + 2.4 * strengths, colors="0.72", zorder=0)
     )
-    axes.scatter(*places.T, s=diameters**2, c=_colours(graph), edgecolors="0.55", linewidths=0.5)
+    axes.scatter(
+        places[:, 0], places[:, 1], s=diameters**2, c=_colours(graph), edgecolors="0.55", linewidths=0.5
+    )
     font = FontProperties(fname=get_font_ttf_path(), size=_FONT_POINTS)
     halo = [withStroke(linewidth=2.5, foreground="white", alpha=0.8)]
     for word, (x, y) in zip(words, places, strict=True):
@@ -70,17 +73,14 @@ def network_figure(edges: Sequence[Pair], frequencies: Mapping[str, int]) -> Fig
 
 def _layout(graph: nx.Graph) -> np.ndarray:
     """Places in points: each island is laid out by itself, and the islands are put on shelves."""
-    hops = nx.floyd_warshall_numpy(graph, nodelist=range(len(graph)))
     islands = sorted(map(sorted, nx.connected_components(graph)), key=len, reverse=True)
     places = np.zeros((len(graph), 2))
     for island in islands:
-        edge_points = _EDGE_POINTS * (1 + len(island) / 100)
         layout = nx.kamada_kawai_layout(graph.subgraph(island))
         spots = np.array([layout[node] for node in island])
-        first, second = np.nonzero(hops[np.ix_(island, island)] == 1)
-        spots *= edge_points / np.linalg.norm(spots[first] - spots[second], axis=1).mean()
+        spots *= _SPACING_POINTS / np.median(KDTree(spots).query(spots, k=2)[0][:, 1])
         places[island] = spots - spots.min(axis=0)
-    boxes = np.array([places[island].max(axis=0) + _EDGE_POINTS for island in islands])
+    boxes = np.array([places[island].max(axis=0) + _SPACING_POINTS for island in islands])
     shelf_width = max(boxes[:, 0].max(), 1.3 * np.sqrt(boxes.prod(axis=1).sum()))
     x = top = shelf_height = 0.0
     for number in np.argsort(-boxes[:, 1], kind="stable"):

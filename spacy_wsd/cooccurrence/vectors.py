@@ -59,7 +59,7 @@ def reduce_dimensions(
     if len(kept) < n_words:
         logger.warning("%d words have too few co-occurrences for a vector.", n_words - len(kept))
     matrix = (directions * lengths[:, None])[kept].astype(np.float32)
-    return WordSpace(Vocabulary([space.words[row] for row in kept]), matrix)
+    return WordSpace(Vocabulary([space.words[row] for row in kept.tolist()]), matrix)
 
 
 def _kanji_matrix(words: Sequence[str]) -> sparse.csr_array:
