@@ -49,6 +49,8 @@ class Answer(NamedTuple):
     """Unlike every labelled example: possibly a new sense."""
     scores: tuple[tuple[str, float], ...]
     """All candidates with their probabilities, best first."""
+    gap: tuple[int, int] | None = None
+    """The characters of other words that stand inside a split expression."""
 
     def to_json(self) -> dict[str, Any]:
-        return dict(zip(self._fields[:-1], self, strict=False))
+        return dict(zip(self._fields[:-2], self, strict=False))

@@ -1,0 +1,1 @@
+"""The senses that a word may have."""

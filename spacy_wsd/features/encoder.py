@@ -1,0 +1,109 @@
+"""Vectors of words in their context, from a transformer encoder. It needs the ``encoder`` extra."""
+
+import os
+from collections.abc import Iterator, Sequence
+from functools import cache
+from threading import Lock
+from typing import Any
+
+import numpy as np
+import torch
+
+from ..errors import SetupError
+from ..parsing.chunks import analysable
+from .quantised import quantise
+
+DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_DEPTH = 2 / 3  # later layers tell senses apart no better
+_WINDOW = 160  # characters; a longer line is cut into overlapping windows
+_BATCH_TOKENS = 768
+
+Place = tuple[str, int, int]
+"""A text and a span in it."""
+
+
+class Encoder:
+    def __init__(self, name: str) -> None:
+        self.tokenizer, self.model = _load(name)
+        self.width: int = self.model.config.hidden_size
+        self._lock = Lock()
+        self._process = os.getpid()
+
+    def encode(self, places: Sequence[Place]) -> np.ndarray:
+        """The mean over each span's subwords. Spans in the same window share one pass."""
+        if self._process != os.getpid():
+            torch.set_num_threads(1)  # the parent's threads do not survive a fork; waiting for them hangs
+        spans: dict[str, list[tuple[int, int, int]]] = {}
+        for row, place in enumerate(places):
+            text, start, end = _window(*place)
+            spans.setdefault(text, []).append((row, start, end))
+        vectors = np.zeros((len(places), self.width), np.float32)
+        with self._lock:
+            for text, offsets, states in self._states(list(spans)):
+                rows, starts, ends = np.array(spans[text]).T
+                covered = (offsets[:, 1] > starts[:, None]) & (offsets[:, 0] < ends[:, None])
+                vectors[rows] = covered.astype("f") @ states / np.maximum(covered.sum(1, keepdims=True), 1)
+        return vectors
+
+    def _states(self, texts: list[str]) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
+        if not texts:
+            return
+        cut = self.tokenizer(list(map(analysable, texts)), return_offsets_mapping=True, truncation=True)
+        ids = cut["input_ids"]
+        order = sorted(range(len(texts)), key=lambda n: -len(ids[n]))
+        while order:
+            length = len(ids[order[0]])
+            batch = [n for n in order[: max(1, _BATCH_TOKENS // length)] if len(ids[n]) >= 0.85 * length]
+            order = order[len(batch) :]
+            rows = [torch.tensor(ids[n]) for n in batch]
+            padded = torch.nn.utils.rnn.pad_sequence(rows, True, self.tokenizer.pad_token_id or 0)
+            mask = torch.arange(length) < torch.tensor([len(row) for row in rows])[:, None]
+            with torch.inference_mode():
+                device = self.model.device
+                output = self.model(input_ids=padded.to(device), attention_mask=mask.long().to(device))
+            for n, states in zip(batch, output.last_hidden_state.float().cpu().numpy(), strict=True):
+                yield texts[n], np.array(cut["offset_mapping"][n]), states[: len(ids[n])]
+
+
+def _window(text: str, start: int, end: int) -> Place:
+    """Within the span's line, the window on a fixed grid in whose middle half the span starts."""
+    reach = max(0, start - 2 * _WINDOW)
+    low = text.rfind("\n", reach, start) + 1
+    high = text.find("\n", end, end + _WINDOW)
+    high = len(text) if high < 0 else high
+    if high - low > _WINDOW:
+        low += max(0, (start - low - _WINDOW // 4) // (_WINDOW // 2)) * (_WINDOW // 2)
+        high = min(high, max(low + _WINDOW, end))
+    return text[low:high], start - low, end - low
+
+
+def _load(name: str) -> tuple[Any, Any]:
+    try:
+        import transformers
+    except ImportError as error:
+        raise SetupError("The encoder needs its extra: install spacy-wsd as 'spacy-wsd[encoder]'.") from error
+    verbosity = transformers.logging.get_verbosity()
+    transformers.logging.set_verbosity_error()  # it would list the layers that are left out on purpose
+    try:
+        config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
+        config.num_hidden_layers = max(1, round(config.num_hidden_layers * _DEPTH))
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        model = transformers.AutoModel.from_pretrained(name, config=config, trust_remote_code=False).eval()
+    except (OSError, ValueError) as error:
+        raise SetupError(
+            f"Cannot load the encoder {name!r}. Give the name of a model on huggingface.co and be online "
+            f"the first time, or give a folder that holds it. ({str(error).splitlines()[0]})"
+        ) from error
+    finally:
+        transformers.logging.set_verbosity(verbosity)
+    if not tokenizer.is_fast:
+        raise SetupError(f"The tokenizer of {name!r} gives no character offsets. Choose another encoder.")
+    if torch.cuda.is_available():
+        return tokenizer, model.cuda()
+    quantise(model)
+    return tokenizer, model
+
+
+@cache
+def shared_encoder(name: str) -> Encoder:
+    return Encoder(name)

@@ -1,0 +1,71 @@
+"""Occurrences as arrays: what the learners see."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from .dense import WordVectors, dense_views, ginza_vectors, topic_view, unit
+from .neighbours import Neighbours
+from .occurrences import Occurrence
+from .sparse import Thesaurus, paper_features, rich_features
+from .sudachi import synonym_groups
+from .tokens import Tokens
+
+_ENCODER_WEIGHT = 1.0
+_OWN_VECTORS_WEIGHT = 0.4
+
+
+class Features(NamedTuple):
+    """A row for each occurrence."""
+
+    keys: np.ndarray
+    values: np.ndarray
+    """The sparse features: hashes, 0 in an empty slot, and their values."""
+    dense: np.ndarray
+    topic: np.ndarray
+    """What the context is about, at unit length. It tells how familiar an occurrence is."""
+
+    def take(self, rows: Sequence[int] | np.ndarray) -> "Features":
+        return Features(*(array[rows] for array in self))
+
+    @staticmethod
+    def stack(parts: Sequence["Features"]) -> "Features":
+        return Features(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+@dataclass(frozen=True)
+class Views:
+    rich: bool = True
+    """Otherwise only the paper's sparse features."""
+    encoder: str | None = None
+    thesaurus: Mapping[str, Sequence[str]] | None = None
+    vectors: WordVectors | None = None
+    """The user's own, beside GiNZA's."""
+
+    def __call__(self, tokens: Tokens, occurrences: Sequence[Occurrence]) -> Features:
+        near = Neighbours(tokens, occurrences)
+        topic = topic_view(near, ginza_vectors(tokens))
+        if not self.rich:
+            sparse = paper_features(near, self._classes() or synonym_groups)
+            return Features(*sparse.arrays(), topic[:, :0], unit(topic))
+        dense = [dense_views(near, topic)]
+        if self.vectors:
+            dense.append(_OWN_VECTORS_WEIGHT * topic_view(near, self.vectors))
+        if self.encoder:
+            dense.append(_ENCODER_WEIGHT * encoded(self.encoder, tokens, occurrences))
+        return Features(*rich_features(near, self._classes()).arrays(), np.hstack(dense), unit(topic))
+
+    def _classes(self) -> Thesaurus | None:
+        table = self.thesaurus
+        return None if table is None else lambda word: table.get(word, ())
+
+
+def encoded(encoder: str, tokens: Tokens, occurrences: Sequence[Occurrence]) -> np.ndarray:
+    from .encoder import shared_encoder
+
+    docs = tokens.doc[[at.first for at in occurrences]].tolist()
+    texts = {doc: tokens.docs[doc].text for doc in set(docs)}
+    places = [(texts[doc], at.start, at.end) for doc, at in zip(docs, occurrences, strict=True)]
+    return unit(shared_encoder(encoder).encode(places))

@@ -1,0 +1,42 @@
+"""A model: the predictor that tagging uses, and the example graphs from which it is fitted."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from ..errors import ModelError
+from ..features.dense import WordVectors
+from ..features.views import Views
+from ..graph.store import ExampleGraph, load_graphs
+from ..inventory.entries import Inventory
+from ..parsing.ginza import parser_versions
+from .settings import Settings
+from .term import Term
+
+
+@dataclass(frozen=True, kw_only=True)
+class Model:
+    """It never changes: training and editing give a new one."""
+
+    settings: Settings = field(default_factory=Settings)
+    terms: Mapping[str, Term] = field(default_factory=dict)
+    store: bytes | None = field(default=b"", repr=False)
+    """The example graphs, serialised, since tagging never reads them. None if they were left out."""
+    inventory: Inventory | None = None
+    """With one, every content word is tagged."""
+    thesaurus: Mapping[str, Sequence[str]] | None = None
+    vectors: WordVectors | None = None
+    versions: Mapping[str, str] = field(default_factory=parser_versions)
+
+    @cached_property
+    def graphs(self) -> dict[str, ExampleGraph]:
+        if self.store is None:
+            raise ModelError("This model was exported without its sentences. Use the model that it came from.")
+        return load_graphs(self.store)
+
+    @property
+    def views(self) -> Views:
+        return Views(self.settings.rich, self.settings.encoder, self.thesaurus, self.vectors)
+
+    def without_sentences(self) -> "Model":
+        return replace(self, store=None)

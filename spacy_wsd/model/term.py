@@ -1,0 +1,98 @@
+"""What tagging needs to know of one term. It holds no sentence."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..features.views import Features
+from ..learners import get_learner
+from ..learners.base import Classifier
+
+_HEAD = "head."
+_NEGLIGIBLE = 2  # of 127
+
+
+class TermSense(NamedTuple):
+    id: str
+    gloss: str | None = None
+    paraphrase: str | None = None
+    share: float | None = None
+    """How common it is, from 0 to 1, where that is known apart from the examples."""
+    examples: int = 0
+
+
+def _bytes(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The matrix in 8 bits, and the scale of each column."""
+    scale = np.maximum(np.abs(matrix).max(axis=0, initial=0), 1e-12) / 127
+    return np.round(matrix / scale).astype(np.int8), scale.astype(np.float32)
+
+
+def classifier_arrays(classifier: Classifier, keys: np.ndarray) -> dict[str, np.ndarray]:
+    """``keys`` are the sorted hashes of the classifier's sparse features."""
+    sparse, sparse_scale = _bytes(classifier.sparse_weights)
+    dense, dense_scale = _bytes(classifier.dense_weights)
+    used = np.abs(sparse).max(axis=1) > _NEGLIGIBLE
+    return {
+        # A first row of zeros, under the empty slot's key, stands for every unknown feature.
+        "keys": np.append(0, keys[used]).astype(np.uint32),
+        "sparse": np.vstack([np.zeros(len(sparse_scale), np.int8), sparse[used]]),
+        "dense": dense,
+        "scales": np.stack([sparse_scale, dense_scale, classifier.bias]).astype(np.float32),
+        **{_HEAD + name: np.asarray(array, np.float32) for name, array in classifier.head.items()},
+    }
+
+
+def centroid_arrays(centroids: np.ndarray, novel_below: float) -> dict[str, np.ndarray]:
+    levels, scale = _bytes(centroids.T)
+    return {"centroids": levels, "novelty": np.append(scale, novel_below).astype(np.float32)}
+
+
+def softmax(logits: np.ndarray) -> np.ndarray:
+    raised = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return raised / raised.sum(axis=-1, keepdims=True)
+
+
+@dataclass(frozen=True)
+class Term:
+    senses: tuple[TermSense, ...]
+    """Those with examples come first, in the classifier's order."""
+    forms: Mapping[str, int] = field(default_factory=dict)
+    """How it is written. Empty for a word of the inventory, which is found by its normalised form."""
+    arrays: Mapping[str, np.ndarray] = field(default_factory=dict)
+    """Empty where it has no examples."""
+
+    @cached_property
+    def prior(self) -> np.ndarray:
+        """Each sense's share, or for want of one its share of the examples."""
+        examples = max(1, sum(sense.examples for sense in self.senses))
+        shares = np.array([sense.share or sense.examples / examples for sense in self.senses])
+        return shares / shares.sum()
+
+    def probabilities(self, features: Features, method: str) -> np.ndarray:
+        """(rows, senses). A sense without examples keeps its share."""
+        probabilities = np.tile(self.prior, (len(features.keys), 1))
+        if "keys" in self.arrays:
+            learned = softmax(self._logits(features, method))
+            count = learned.shape[1]
+            probabilities[:, :count] = learned * self.prior[:count].sum()
+        return probabilities
+
+    def _logits(self, features: Features, method: str) -> np.ndarray:
+        keys, (sparse_scale, dense_scale, bias) = self.arrays["keys"], self.arrays["scales"]
+        rows = np.searchsorted(keys, features.keys, side="right") - 1
+        values = features.values * (keys[rows] == features.keys)
+        sparse = (values[:, None, :] @ self.arrays["sparse"][rows])[:, 0]
+        units = sparse * sparse_scale + (features.dense @ self.arrays["dense"]) * dense_scale + bias
+        head = {name.removeprefix(_HEAD): array for name, array in self.arrays.items() if name.startswith(_HEAD)}
+        return get_learner(method).logits(units, head) if head else units
+
+    def familiarity(self, features: Features) -> np.ndarray:
+        """The cosine of each context to the nearest sense's mean context."""
+        return ((features.topic @ self.arrays["centroids"]) * self.arrays["novelty"][:-1]).max(axis=1)
+
+    @property
+    def novel_below(self) -> float:
+        return float(self.arrays["novelty"][-1])
