@@ -1,0 +1,51 @@
+"""Word sense disambiguation for Japanese, on GiNZA."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .errors import InputError, ModelError, SetupError, WsdError
+from .records import Answer, Record
+
+if TYPE_CHECKING:
+    from .parsing.ginza import accelerate
+    from .pipeline.display import render
+    from .pipeline.loading import load
+    from .workflows.cooccurrence import Cooccurrence
+    from .workflows.evaluation import evaluate
+    from .workflows.training import add, rebuild, remove, train
+
+# spaCy imports this package for every pipeline in the environment, so the rest is imported on use.
+_MODULES = {
+    "Cooccurrence": "workflows.cooccurrence",
+    "accelerate": "parsing.ginza",
+    "add": "workflows.training",
+    "evaluate": "workflows.evaluation",
+    "load": "pipeline.loading",
+    "rebuild": "workflows.training",
+    "remove": "workflows.training",
+    "render": "pipeline.display",
+    "train": "workflows.training",
+}
+__all__ = [
+    "Answer",
+    "Cooccurrence",
+    "InputError",
+    "ModelError",
+    "Record",
+    "SetupError",
+    "WsdError",
+    "accelerate",
+    "add",
+    "evaluate",
+    "load",
+    "rebuild",
+    "remove",
+    "render",
+    "train",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_MODULES[name]}", __name__), name)

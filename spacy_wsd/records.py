@@ -49,8 +49,16 @@ class Answer(NamedTuple):
     """Unlike every labelled example: possibly a new sense."""
     scores: tuple[tuple[str, float], ...]
     """All candidates with their probabilities, best first."""
+    commonest: str | None = None
+    """The answer that the model would give without seeing the context."""
     gap: tuple[int, int] | None = None
     """The characters of other words that stand inside a split expression."""
+    own: bool = False
+    """Of one of the user's terms, which win over the dictionary's words."""
 
     def to_json(self) -> dict[str, Any]:
-        return dict(zip(self._fields[:-2], self, strict=False))
+        return dict(zip(self._fields[:-4], self, strict=False))
+
+    def shifted(self, by: int) -> "Answer":
+        gap = self.gap and (self.gap[0] + by, self.gap[1] + by)
+        return self._replace(start=self.start + by, end=self.end + by, gap=gap) if by else self

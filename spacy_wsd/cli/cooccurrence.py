@@ -7,7 +7,7 @@ import typer
 
 from ..cooccurrence import settings as defaults
 from ..cooccurrence.settings import Settings
-from .cooccurrence_tables import show
+from .tables import show
 
 if TYPE_CHECKING:
     from ..workflows.cooccurrence import Cooccurrence

@@ -12,7 +12,7 @@ from ..cooccurrence.settings import Settings
 from ..cooccurrence.tally import Bunsetsu, Words
 from ..errors import SetupError
 from ..parsing.chunks import SENTENCE_END
-from .sudachi import _morphemes
+from .sudachi import morphemes
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -48,7 +48,7 @@ def text_units(texts: Iterable[str], settings: Settings) -> Iterator[Words]:
         sentences = []
         for start, end in pairwise([0, *_sentence_ends(text), len(text)]):
             words = []
-            for m in _morphemes(text[start:end]):
+            for m in morphemes(text[start:end]):
                 key = m.surface(), m.word_id()
                 if key not in known:
                     tag = "-".join(m.part_of_speech())
@@ -90,7 +90,7 @@ def doc_bunsetsu(docs: Sequence["Doc"], settings: Settings) -> Bunsetsu:
 
 def other_forms(word: str) -> list[str]:
     """The lemmas and normalised forms of the parts of what a user typed."""
-    return [form for m in _morphemes(word) for form in (m.dictionary_form(), m.normalized_form())]
+    return [form for m in morphemes(word) for form in (m.dictionary_form(), m.normalized_form())]
 
 
 def _sentence_ends(text: str) -> list[int]:

@@ -48,7 +48,9 @@ def ginza_vectors(tokens: Tokens) -> WordVectors:
     """Shared by every pipeline of the process, since all hold the same table."""
     vectors = tokens.vocab.vectors
     if vectors.shape[1] != 300:
-        raise SetupError('wsd needs the word vectors of spacy.load("ja_ginza"); this pipeline has others or none.')
+        raise SetupError(
+            'wsd needs the word vectors of spacy.load("ja_ginza"); this pipeline has others or none.'
+        )
     if vectors.name not in _GINZA_VECTORS:
         shared = WordVectors((), np.asarray(vectors.data))
         shared.row_of = dict(vectors.key2row)  # a copy: merging tokens adds to the original

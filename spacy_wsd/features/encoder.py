@@ -13,10 +13,11 @@ from ..errors import SetupError
 from ..parsing.chunks import analysable
 from .quantised import quantise
 
-DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _DEPTH = 2 / 3  # later layers tell senses apart no better
 _WINDOW = 160  # characters; a longer line is cut into overlapping windows
 _BATCH_TOKENS = 768
+_GLOSS_CHARS = 40
+_CACHED_TEXTS = 30_000
 
 Place = tuple[str, int, int]
 """A text and a span in it."""
@@ -26,6 +27,7 @@ class Encoder:
     def __init__(self, name: str) -> None:
         self.tokenizer, self.model = _load(name)
         self.width: int = self.model.config.hidden_size
+        self._whole: dict[str, np.ndarray] = {}
         self._lock = Lock()
         self._process = os.getpid()
 
@@ -44,6 +46,15 @@ class Encoder:
                 covered = (offsets[:, 1] > starts[:, None]) & (offsets[:, 0] < ends[:, None])
                 vectors[rows] = covered.astype("f") @ states / np.maximum(covered.sum(1, keepdims=True), 1)
         return vectors
+
+    def encode_whole(self, texts: Sequence[str]) -> np.ndarray:
+        """For short texts that recur, such as glosses."""
+        known = self._whole = self._whole if len(self._whole) < _CACHED_TEXTS else {}
+        new = [text for text in dict.fromkeys(texts) if text not in known]
+        known.update(
+            zip(new, self.encode([(text[:_GLOSS_CHARS], 0, _GLOSS_CHARS) for text in new]), strict=True)
+        )
+        return np.stack([known[text] for text in texts])
 
     def _states(self, texts: list[str]) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
         if not texts:
@@ -84,6 +95,8 @@ def _load(name: str) -> tuple[Any, Any]:
         raise SetupError("The encoder needs its extra: install spacy-wsd as 'spacy-wsd[encoder]'.") from error
     verbosity = transformers.logging.get_verbosity()
     transformers.logging.set_verbosity_error()  # it would list the layers that are left out on purpose
+    bars = transformers.logging.is_progress_bar_enabled()
+    transformers.logging.disable_progress_bar()
     try:
         config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
         config.num_hidden_layers = max(1, round(config.num_hidden_layers * _DEPTH))
@@ -96,6 +109,8 @@ def _load(name: str) -> tuple[Any, Any]:
         ) from error
     finally:
         transformers.logging.set_verbosity(verbosity)
+        if bars:
+            transformers.logging.enable_progress_bar()
     if not tokenizer.is_fast:
         raise SetupError(f"The tokenizer of {name!r} gives no character offsets. Choose another encoder.")
     if torch.cuda.is_available():

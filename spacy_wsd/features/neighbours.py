@@ -61,7 +61,9 @@ class Neighbours:
         """The content words on either side in the same bunsetsu."""
         sides = np.hstack([self.before(1), self.after(1)])
         own = self.tokens.bunsetsu_head[np.hstack([self.first, self.last])]
-        return np.where((self.tokens.bunsetsu_head[sides] == own) & (self.tokens.kind[sides] > Kind.GRAMMAR), sides, NONE)
+        return np.where(
+            (self.tokens.bunsetsu_head[sides] == own) & (self.tokens.kind[sides] > Kind.GRAMMAR), sides, NONE
+        )
 
     @cached_property
     def topic(self) -> np.ndarray:

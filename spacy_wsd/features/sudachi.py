@@ -24,7 +24,7 @@ def _dictionary() -> Any:
     return Dictionary()
 
 
-def _morphemes(text: str, mode: Any = SplitMode.C) -> list[Any]:
+def morphemes(text: str, mode: Any = SplitMode.C) -> list[Any]:
     if not hasattr(_per_thread, "tokenizer"):
         _per_thread.tokenizer = _dictionary().create()
     return [m for piece in split_text(analysable(text)) for m in _per_thread.tokenizer.tokenize(piece, mode)]
@@ -36,7 +36,7 @@ def hiragana(text: str) -> str:
 
 def normalised(text: str) -> str:
     """The normalised forms of the words, joined."""
-    return "".join([morpheme.normalized_form() for morpheme in _morphemes(text)])
+    return "".join([morpheme.normalized_form() for morpheme in morphemes(text)])
 
 
 @lru_cache(50_000)
@@ -49,10 +49,10 @@ def analyse(text: str, *, short_units: bool = False) -> tuple[Word, ...]:
             "-".join(part for part in m.part_of_speech()[:4] if part != "*"),
             hiragana(m.reading_form()),
         )
-        for m in _morphemes(text, SplitMode.A if short_units else SplitMode.C)
+        for m in morphemes(text, SplitMode.A if short_units else SplitMode.C)
     )
 
 
 @lru_cache(100_000)
 def synonym_groups(word: str) -> tuple[str, ...]:
-    return tuple(str(group) for m in _morphemes(word)[-1:] for group in m.synonym_group_ids())
+    return tuple(str(group) for m in morphemes(word)[-1:] for group in m.synonym_group_ids())

@@ -22,10 +22,10 @@ class Found(NamedTuple):
 
 def inferred_lemma(tokens: Tokens, at: Occurrence) -> str:
     """The name of a term that the user left unnamed: the same for all its inflections and spellings."""
-    return _inside_compound(tokens, at) or "".join(tokens.words[at.first : at.last]) + tokens.norms[at.last]
+    return inside_compound(tokens, at) or "".join(tokens.words[at.first : at.last]) + tokens.norms[at.last]
 
 
-def _inside_compound(tokens: Tokens, at: Occurrence) -> str | None:
+def inside_compound(tokens: Tokens, at: Occurrence) -> str | None:
     """The marked characters, where they are only part of a word that does not inflect."""
     offset = int(tokens.start[at.first])
     if inflects(tokens.tags[at.last]) or (at.start, at.end) == (offset, tokens.end[at.last]):
@@ -34,7 +34,7 @@ def _inside_compound(tokens: Tokens, at: Occurrence) -> str | None:
 
 
 def forms_of_example(tokens: Tokens, at: Occurrence) -> set[str]:
-    if part := _inside_compound(tokens, at):
+    if part := inside_compound(tokens, at):
         return {part}
     own = slice(at.first, at.last + 1)
     forms = {"".join(tokens.norms[own])}
@@ -55,6 +55,11 @@ def forms_of_name(lemma: str) -> set[str]:
     return forms
 
 
+def _parts(form: str) -> list[str]:
+    """What must be in a text that has the form. A phrase may be split after its case particle."""
+    return re.split(f"[{CASE_PARTICLES}]", form) if len(analyse(form)) > 2 else [form]
+
+
 class TermFinder:
     def __init__(self, forms: Mapping[str, Mapping[str, int]]) -> None:
         """``forms`` gives each term's forms, and how many of its examples had each."""
@@ -65,12 +70,17 @@ class TermFinder:
         self.terms = dict(self.terms)
         self._longest = min(_MAX_TOKENS, max(map(len, self.terms), default=1))
         self._any_form = re.compile("|".join(map(re.escape, self.terms)) or "(?!)")
-        self._parts = [re.split(f"[{CASE_PARTICLES}]", form) for form in self.terms]
+        self._parts = [(_parts(form), terms) for form, terms in self.terms.items()]
 
-    def may_occur(self, text: str) -> bool:
-        """False only where ``find`` would find nothing. It needs no parse."""
+    def possible_terms(self, text: str) -> set[str]:
+        """All that ``find`` could find in the text, and perhaps more. It needs no parse."""
         spelt = text + normalised(text)
-        return any(parts[0] in spelt and all(part in spelt for part in parts) for parts in self._parts)
+        return {
+            term
+            for parts, terms in self._parts
+            if parts[0] in spelt and all(part in spelt for part in parts)
+            for term in terms
+        }
 
     def find(self, tokens: Tokens) -> list[Found]:
         found: dict[tuple[int, int, int], Found] = {}

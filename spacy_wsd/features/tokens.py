@@ -11,6 +11,7 @@ from spacy.strings import hash_string
 from spacy.tokens import Doc
 
 from ..errors import SetupError
+from .sudachi import hiragana
 
 NONE = -1
 _COLUMNS = [ORTH, LEMMA, NORM, TAG, MORPH, DEP, HEAD, IDX, LENGTH]
@@ -54,12 +55,14 @@ class Tokens:
         self.docs = docs
         self.vocab = docs[0].vocab
         self.bounds = np.cumsum([0, *map(len, docs)])
-        table = np.concatenate([*(doc.to_array(_COLUMNS) for doc in docs), np.zeros((1, len(_COLUMNS)), "u8")])
+        table = np.concatenate(
+            [*(doc.to_array(_COLUMNS) for doc in docs), np.zeros((1, len(_COLUMNS)), "u8")]
+        )
         self.orth, self.lemma, self.norm, self.tag, self.morph, dep = table.T[:6].copy()
         relative, self.start, length = table.T[6:].astype(np.int64)
         if not (dep[:-1].all() and self.tag[:-1].all()):
             raise SetupError(
-                "wsd needs GiNZA's tokenizer and parse. Add it last to spacy.load(\"ja_ginza\"), with tok2vec "
+                'wsd needs GiNZA\'s tokenizer and parse. Add it last to spacy.load("ja_ginza"), with tok2vec '
                 "and parser enabled, or use spacy_wsd.load(); and give the pipeline text, not a list of words."
             )
         self.end = self.start + length
@@ -97,8 +100,15 @@ class Tokens:
     def _strings(self, hashes: np.ndarray) -> list[str]:
         return self.map(hashes, str, object).tolist()
 
+    def reading(self, index: int) -> str:
+        """Sudachi's guess for the token as it is inflected, in hiragana."""
+        _, found, reading = self.vocab.strings[int(self.morph[index])].partition("Reading=")
+        return hiragana(reading.partition("|")[0]) if found else ""
+
     def _has_dep(self, *labels: str) -> np.ndarray:
-        return (self.dep[:, None] == np.array([hash_string(label) for label in labels], np.uint64)).any(axis=1)
+        return (self.dep[:, None] == np.array([hash_string(label) for label in labels], np.uint64)).any(
+            axis=1
+        )
 
     def _kinds(self) -> np.ndarray:
         kind = np.array([kind_of(tag) for tag in self.tags], np.int8)
@@ -111,6 +121,16 @@ class Tokens:
             if (bound[i] and (light or in_kana)) or (light and after_te and in_kana):
                 kind[i] = Kind.GRAMMAR
         return kind
+
+    @cached_property
+    def roles(self) -> list[str]:
+        """``counter`` after a number, ``suffix`` after a noun, ``auxiliary`` in grammatical use, or none."""
+        is_noun = self.map(self.tag, lambda tag: tag.startswith("名詞"), bool)
+        cases = [self.kind == Kind.GRAMMAR, np.roll(self.kind == Kind.NUMBER, 1), np.roll(is_noun, 1)]
+        cases[1][self.bounds[:-1]] = cases[2][self.bounds[:-1]] = False
+        return np.array(["auxiliary", "counter", "suffix", ""], object)[
+            np.select(cases, range(3), 3)
+        ].tolist()
 
     @cached_property
     def line(self) -> np.ndarray:

@@ -13,6 +13,7 @@ from .sparse import Thesaurus, paper_features, rich_features
 from .sudachi import synonym_groups
 from .tokens import Tokens
 
+DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _ENCODER_WEIGHT = 1.0
 _OWN_VECTORS_WEIGHT = 0.4
 
@@ -27,7 +28,7 @@ class Features(NamedTuple):
     topic: np.ndarray
     """What the context is about, at unit length. It tells how familiar an occurrence is."""
 
-    def take(self, rows: Sequence[int] | np.ndarray) -> "Features":
+    def take(self, rows: Sequence[int] | np.ndarray | slice) -> "Features":
         return Features(*(array[rows] for array in self))
 
     @staticmethod
@@ -69,3 +70,11 @@ def encoded(encoder: str, tokens: Tokens, occurrences: Sequence[Occurrence]) -> 
     texts = {doc: tokens.docs[doc].text for doc in set(docs)}
     places = [(texts[doc], at.start, at.end) for doc, at in zip(docs, occurrences, strict=True)]
     return unit(shared_encoder(encoder).encode(places))
+
+
+def encoded_glosses(encoder: str, glosses: Sequence[Sequence[str]]) -> list[np.ndarray]:
+    """For each list of glosses, a unit vector for each gloss."""
+    from .encoder import shared_encoder
+
+    vectors = unit(shared_encoder(encoder).encode_whole([gloss for own in glosses for gloss in own]))
+    return np.split(vectors, np.cumsum([len(own) for own in glosses])[:-1])

@@ -48,7 +48,8 @@ def dump_graphs(graphs: Mapping[str, ExampleGraph]) -> bytes:
 def load_graphs(data: bytes) -> dict[str, ExampleGraph]:
     return {
         line["term"]: ExampleGraph(
-            [Example(*example) for example in line["examples"]], np.array(line["edges"], np.int64).reshape(-1, 2)
+            [Example(*example) for example in line["examples"]],
+            np.array(line["edges"], np.int64).reshape(-1, 2),
         )
         for line in map(json.loads, data.splitlines())
     }

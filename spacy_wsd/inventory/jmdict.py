@@ -118,7 +118,9 @@ def _entry(number: int) -> Entry:
     senses: list[Sense] = []
     for table, text, first, second, spellings, readings in _query(_ENTRY, number):
         if table < 2:
-            forms[table].append(make_form(text, _split(first), _split(second)) if first or second else Form(text))
+            forms[table].append(
+                make_form(text, _split(first), _split(second)) if first or second else Form(text)
+            )
         else:
             only = _split(spellings) + _split(readings)
             senses.append(make_sense(number, len(senses) + 1, text, _split(first), _split(second), only))

@@ -43,7 +43,7 @@ def model_to_bytes(model: Model) -> bytes:
         "thesaurus": model.thesaurus,
         "vectors": model.vectors and [model.vectors.words, place(model.vectors.matrix.astype(np.float32))],
         "terms": {
-            name: [term.senses, term.forms, {key: place(array) for key, array in term.arrays.items()}]
+            name: [term.senses, term.forms, term.readings, {key: place(a) for key, a in term.arrays.items()}]
             for name, term in model.terms.items()
         },
     }
@@ -89,9 +89,10 @@ def _model(header: dict[str, Any], pool: bytes, store: bytes | None) -> Model:
             name: Term(
                 tuple(TermSense(*sense) for sense in senses),
                 forms,
+                readings,
                 {key: array(*place) for key, place in arrays.items()},
             )
-            for name, (senses, forms, arrays) in header["terms"].items()
+            for name, (senses, forms, readings, arrays) in header["terms"].items()
         },
         store=store,
         inventory=JMdict() if inventory == "jmdict" else inventory and ListedInventory.from_json(inventory),

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from ..errors import ModelError
 from ..features.dense import WordVectors
+from ..features.terms import TermFinder
 from ..features.views import Views
 from ..graph.store import ExampleGraph, load_graphs
 from ..inventory.entries import Inventory
@@ -31,8 +32,15 @@ class Model:
     @cached_property
     def graphs(self) -> dict[str, ExampleGraph]:
         if self.store is None:
-            raise ModelError("This model was exported without its sentences. Use the model that it came from.")
+            raise ModelError(
+                "This model was exported without its sentences. Use the model that it came from."
+            )
         return load_graphs(self.store)
+
+    @cached_property
+    def finder(self) -> TermFinder:
+        """Of the user's own terms."""
+        return TermFinder({name: term.forms for name, term in self.terms.items() if term.forms})
 
     @property
     def views(self) -> Views:

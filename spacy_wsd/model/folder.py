@@ -41,12 +41,16 @@ def _bundled(name: str) -> Model:
 
 
 def _read(folder: Path) -> Model:
+    return model_from_bytes((check_model(folder) / MODEL_FILE).read_bytes(), str(folder))
+
+
+def check_model(folder: Path) -> Path:
     if not (folder / MODEL_FILE).is_file():
         raise ModelError(
             f"{folder} is not a model: it has no {MODEL_FILE}. "
             f"Name a folder that `spacy-wsd train` wrote, or one of: {', '.join(BUNDLED)}."
         )
-    return model_from_bytes((folder / MODEL_FILE).read_bytes(), str(folder))
+    return folder
 
 
 def check_destination(folder: Path, *, overwrite: bool) -> None:

@@ -39,7 +39,9 @@ class Settings:
         if not 0 < self.edge_threshold <= 1:
             raise InputError(f"The edge threshold must be above 0 and at most 1, not {self.edge_threshold}.")
         if self.encoder and self.views == "paper":
-            raise InputError("The encoder is one of the rich views. Leave out the encoder, or the paper's views.")
+            raise InputError(
+                "The encoder is one of the rich views. Leave out the encoder, or the paper's views."
+            )
 
     @property
     def rich(self) -> bool:

@@ -11,6 +11,8 @@ from ..features.views import Features
 from ..learners import get_learner
 from ..learners.base import Classifier
 
+LITERAL = "literal"
+"""The sense of a phrase whose words keep their own senses."""
 _HEAD = "head."
 _NEGLIGIBLE = 2  # of 127
 
@@ -61,6 +63,8 @@ class Term:
     """Those with examples come first, in the classifier's order."""
     forms: Mapping[str, int] = field(default_factory=dict)
     """How it is written. Empty for a word of the inventory, which is found by its normalised form."""
+    readings: Mapping[str, int] = field(default_factory=dict)
+    """How Sudachi read its examples. It helps to choose between terms that are written alike."""
     arrays: Mapping[str, np.ndarray] = field(default_factory=dict)
     """Empty where it has no examples."""
 
@@ -86,7 +90,9 @@ class Term:
         values = features.values * (keys[rows] == features.keys)
         sparse = (values[:, None, :] @ self.arrays["sparse"][rows])[:, 0]
         units = sparse * sparse_scale + (features.dense @ self.arrays["dense"]) * dense_scale + bias
-        head = {name.removeprefix(_HEAD): array for name, array in self.arrays.items() if name.startswith(_HEAD)}
+        head = {
+            name.removeprefix(_HEAD): array for name, array in self.arrays.items() if name.startswith(_HEAD)
+        }
         return get_learner(method).logits(units, head) if head else units
 
     def familiarity(self, features: Features) -> np.ndarray:

@@ -12,6 +12,7 @@ from spacy.tokens import Doc
 from thinc.api import NumpyOps
 
 from ..errors import SetupError
+from .chunks import batches
 from .piecewise import Piecewise
 from .tok2vec import BlasOps, fast_tok2vec
 from .tokenizer import FastTokenizer
@@ -74,15 +75,8 @@ def parse(texts: Iterable[str]) -> Iterator[Doc]:
     """Parse with just what the features read, in batches of a bounded amount of text."""
     nlp = shared_ginza()
     unread = [name for name in nlp.pipe_names if name not in ("tok2vec", "parser")]
-    batch: list[str] = []
-    chars = 0
-    for text in texts:
-        batch.append(text)
-        chars += len(text) + 10
-        if chars >= _BATCH_CHARS:
-            yield from nlp.pipe(batch, batch_size=len(batch), disable=unread)
-            batch, chars = [], 0
-    yield from nlp.pipe(batch, batch_size=len(batch) + 1, disable=unread)
+    for batch in batches(texts, len, _BATCH_CHARS):
+        yield from nlp.pipe(batch, batch_size=len(batch), disable=unread)
 
 
 def parser_versions() -> dict[str, str]:

@@ -12,7 +12,7 @@ from spacy.tokens import Doc
 
 _LONG = 12_000  # about the most that the stock tokenizer accepts
 _PIECE = 2_000
-_COPIED = ["TAG", "POS", "LEMMA", "NORM", "ENT_IOB", "ENT_TYPE", "DEP", "HEAD"]
+_COPIED = ["TAG", "POS", "LEMMA", "NORM", "MORPH", "ENT_IOB", "ENT_TYPE", "DEP", "HEAD"]
 _TRAINING = ("model", "is_trainable", "update", "finish_update")
 
 
@@ -34,11 +34,10 @@ class Piecewise:
     def __call__(self, doc: Doc) -> Doc:
         if len(doc) <= _LONG:
             return self.component(doc)
-        array = doc.to_array(_COPIED)
         written = []
         bunsetsu: dict[str, Any] = {}
-        for start, stop in pairwise(_cuts(doc)):
-            piece = self.component(doc[start:stop].as_doc(array_head=_COPIED, array=array))
+        for start, bare in pieces(doc):
+            piece = self.component(bare)
             written.append(piece.to_array(self.writes))
             _append_bunsetsu(bunsetsu, piece.user_data, start)
         doc.user_data.update(bunsetsu)
@@ -50,6 +49,16 @@ class Piecewise:
                 yield from map(self, run)
             else:
                 yield from self.component.pipe(run, **options)
+
+
+def pieces(doc: Doc) -> Iterator[tuple[int, Doc]]:
+    """The Doc itself or, if it is very long, copies of its parts; each with the index of its first token."""
+    if len(doc) <= _LONG:
+        yield 0, doc
+        return
+    array = doc.to_array(_COPIED)
+    for start, stop in pairwise(_cuts(doc)):
+        yield start, doc[start:stop].as_doc(array_head=_COPIED, array=array)
 
 
 def _cuts(doc: Doc) -> list[int]:

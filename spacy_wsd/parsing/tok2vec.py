@@ -94,7 +94,9 @@ class _FastForward:
         starts = np.cumsum(lengths + gap) - lengths
         rows = np.zeros((starts[-1] + lengths[-1] + gap, layers[0].gain.size), "f")
         embedded, word_of_token = self._embed_distinct(docs)
-        rows[np.arange(lengths.sum()) + gap * (1 + np.repeat(np.arange(len(docs)), lengths))] = embedded[word_of_token]
+        rows[np.arange(lengths.sum()) + gap * (1 + np.repeat(np.arange(len(docs)), lengths))] = embedded[
+            word_of_token
+        ]
         encoded = np.empty_like(rows)
         inner = len(rows) - 2 * gap
         step = -(-inner // -(-inner // _BLOCK_ROWS))

@@ -1,14 +1,15 @@
 """Reading files and folders of any supported format as records."""
 
-import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 from ..errors import InputError
 from ..formats.bccwj import is_bccwj, read_bccwj
 from ..formats.conllu import read_conllu
+from ..formats.fields import make_record, record_values
 from ..formats.jsonl import JSONL_SUFFIXES, read_jsonl, read_text
 from ..formats.keys import is_key, key_beside
 from ..formats.streams import STDIN, read_lines, suffix_of
@@ -16,9 +17,8 @@ from ..formats.tables import TABLE_SUFFIXES, WORKBOOK_SUFFIXES, read_table, tabl
 from ..formats.xml import read_xml
 from ..records import Record
 
-logger = logging.getLogger(__name__)
-
 Paths = str | Path | Iterable[str | Path]
+Source = str | Path | Iterable[str | Path | Record | Mapping[str, Any]]
 
 # Office keeps a lock file named ~$... beside an open document.
 _HIDDEN = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
@@ -28,7 +28,6 @@ _ADVICE = {
     **dict.fromkeys([".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst", ".7z"], "Unpack it first."),
     ".parquet": "Save it as JSON Lines.",
 }
-_ROWS_NAMED_IN_LOG = 5
 
 
 def input_files(paths: Paths) -> list[Path]:
@@ -47,23 +46,21 @@ def read_records(paths: Paths, *, labelled: bool) -> Iterator[Record]:
             yield replace(record, genre=genre) if genre and not record.genre else record
 
 
-def check_labelled(records: Iterable[Record]) -> list[Record]:
-    """The records that have a sense. Raises one InputError that names every unusable record."""
-    usable, problems, unlabelled = [], [], []
-    for record in records:
-        if problem := _problem(record):
-            problems.append(f"{record.origin}: {problem}")
-        elif record.senses:
-            usable.append(record)
-        else:
-            unlabelled.append(record.origin)
-    if problems:
-        count = "1 row" if len(problems) == 1 else f"{len(problems):,} rows"
-        raise InputError("\n  ".join([f"{count} cannot be used:", *problems]))
-    if unlabelled:
-        places = ", ".join(unlabelled[:_ROWS_NAMED_IN_LOG]) + ", ..." * (len(unlabelled) > _ROWS_NAMED_IN_LOG)
-        logger.warning("Rows without a sense are left out: %d (%s).", len(unlabelled), places)
-    return usable
+def records_of(source: Source, *, labelled: bool) -> Iterator[Record]:
+    """From a path, or from any mix of paths, records, and dicts as in JSON Lines."""
+    items = [source] if isinstance(source, str | Path) else source
+    if isinstance(items, Sequence):  # a wrong name fails now, not after the files before it are read
+        input_files(item for item in items if isinstance(item, str | Path))
+    return (record for n, item in enumerate(items, 1) for record in _item_records(item, n, labelled))
+
+
+def _item_records(
+    item: str | Path | Record | Mapping[str, Any], number: int, labelled: bool
+) -> Iterable[Record]:
+    if isinstance(item, str | Path):
+        return read_records(item, labelled=labelled)
+    values = record_values(item) if isinstance(item, Record) else item
+    return [make_record(values, fields=values, origin=f"item {number}", labelled=labelled)]
 
 
 def check_output(output: Path | None, paths: Paths) -> None:
@@ -76,16 +73,6 @@ def check_output(output: Path | None, paths: Paths) -> None:
     keys = [key for file in files if suffix_of(file) == ".xml" and (key := key_beside(file))]
     if any(map(output.samefile, files + keys)):
         raise InputError(f"{output} is also an input. Choose another name for the output.")
-
-
-def _problem(record: Record) -> str | None:
-    if record.error or not record.senses:
-        return record.error
-    if not record.text.strip():
-        return "has a sense but no text"
-    if not record.span and not record.lemma:
-        return "does not say which term is meant; give a lemma, or start and end, or 【】 in a table"
-    return None
 
 
 def _files_with_genres(paths: Paths) -> list[tuple[Path, str | None]]:

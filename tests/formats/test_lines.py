@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 from spacy_wsd.errors import InputError
 from spacy_wsd.formats import streams, tagged_line, write_tagged
 from spacy_wsd.formats.jsonl import read_jsonl
+from spacy_wsd.formats.labels import check_labelled
 from spacy_wsd.records import Answer, Record
-from spacy_wsd.workflows.inputs import check_labelled, check_output, input_files, read_records
+from spacy_wsd.workflows.inputs import check_output, input_files, read_records
 
 ANSWER = Answer(0, 1, "手", "body", "hand", 0.75, "て", None, "examples", False, (("body", 0.75),))
 

@@ -1,4 +1,4 @@
-"""Accuracy with its uncertainty. ``correct`` is a boolean array of (seeds, test items); results are in per cent.
+"""Accuracy with its uncertainty. ``correct`` is a boolean array of (seeds, test items).
 
 Seeds share the test items, so they are averaged for each item and never counted as more items.
 """

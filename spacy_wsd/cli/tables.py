@@ -1,4 +1,4 @@
-"""Showing a result of ``spacy-wsd cooccur`` in the terminal, or writing it as a table."""
+"""Showing a result in the terminal, or writing it as a table."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,7 +12,7 @@ from rich.text import Text
 _FORMATS = {float: ",.3f", int: ","}
 
 
-def show(header: Sequence[str], rows: Sequence[Sequence[Any]], output: Path | None) -> None:
+def show(header: Sequence[str], rows: Sequence[Sequence[Any]], output: Path | None = None) -> None:
     if output:
         from ..formats import write_table
 

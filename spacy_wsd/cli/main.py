@@ -1,0 +1,35 @@
+"""``spacy-wsd``. Commands import their work when they run, so that ``--help`` is quick."""
+
+import logging
+import sys
+
+import typer
+
+from ..errors import WsdError
+from . import convert, cooccurrence, corpora, dictionary, evaluate, tag, train
+from .progress import StderrHandler
+
+app = typer.Typer(
+    help="Tell which sense a Japanese word has in its sentence.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command()(tag.tag)
+app.command()(train.train)
+app.command()(evaluate.evaluate)
+for command in (train.add, train.remove, train.rebuild, train.export):
+    app.command(rich_help_panel="Change a model")(command)
+app.command(rich_help_panel="Data")(convert.convert)
+app.add_typer(cooccurrence.app, name="cooccur", rich_help_panel="Data")
+app.add_typer(corpora.app, name="corpora", rich_help_panel="Data")
+app.add_typer(dictionary.app, name="dictionary", rich_help_panel="Data")
+
+
+def main() -> None:
+    logging.getLogger("spacy_wsd").handlers = [StderrHandler()]
+    try:
+        app(prog_name="spacy-wsd")
+    except (WsdError, OSError, MemoryError) as error:
+        typer.echo(f"Error: {str(error) or 'out of memory. Split the input.'}", err=True)
+        sys.exit(1)

@@ -1,0 +1,20 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+ModelName = Annotated[
+    str, typer.Option("--model", "-m", help="A trained folder, dictionary or dictionary-encoder.")
+]
+ModelFolder = Annotated[str, typer.Argument(metavar="MODEL", help="A trained folder.")]
+Threshold = Annotated[
+    float,
+    typer.Option(min=0, max=1, help="Withhold answers that score less, and those unlike every example."),
+]
+Unlabelled = Annotated[
+    list[Path] | None,
+    typer.Option("--unlabelled", help="A file or folder of unlabelled text. May be repeated."),
+]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace an existing model.")]

@@ -1,0 +1,91 @@
+"""Checks on labelled records, before they are trained on."""
+
+import logging
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import SequenceMatcher
+
+from ..errors import InputError
+from ..records import Record
+
+logger = logging.getLogger(__name__)
+
+_ROWS_NAMED_IN_LOG = 5
+_RARE = 2
+_ALIKE = 0.75
+
+
+def check_labelled(records: Iterable[Record]) -> list[Record]:
+    """The records that have a sense. Raises one InputError that names every unusable record."""
+    usable, problems, unlabelled = [], [], []
+    for record in records:
+        if problem := _problem(record):
+            problems.append(f"{record.origin}: {problem}")
+        elif record.senses:
+            usable.append(record)
+        else:
+            unlabelled.append(record.origin)
+    for doubt in (*_conflicts(usable), *_likely_typos(usable)):
+        logger.warning("%s", doubt)
+    if problems:
+        count = "1 row" if len(problems) == 1 else f"{len(problems):,} rows"
+        raise InputError("\n  ".join([f"{count} cannot be used:", *problems]))
+    if unlabelled:
+        logger.warning("Rows without a sense are left out: %d (%s).", len(unlabelled), _some(unlabelled))
+    return usable
+
+
+def _problem(record: Record) -> str | None:
+    if record.error or not record.senses:
+        return record.error
+    if not record.text.strip():
+        return "has a sense but no text"
+    if not record.span and not record.lemma:
+        return "does not say which term is meant; give a lemma, or start and end, or 【】 in a table"
+    return None
+
+
+def _some(origins: Sequence[str]) -> str:
+    return ", ".join(origins[:_ROWS_NAMED_IN_LOG]) + ", ..." * (len(origins) > _ROWS_NAMED_IN_LOG)
+
+
+def _conflicts(records: Iterable[Record]) -> Iterator[str]:
+    latest: dict[tuple[str | None, str, int | None], Record] = {}
+    for record in records:
+        place = record.lemma, record.text, record.start
+        if (earlier := latest.get(place)) and earlier.senses[0] != record.senses[0]:
+            yield (
+                f"{record.origin}: the label {record.senses[0]!r} conflicts with {earlier.senses[0]!r} at "
+                f"{earlier.origin}, for the same word in the same sentence. The later row is used."
+            )
+        latest[place] = record
+
+
+def _likely_typos(records: Iterable[Record]) -> Iterator[str]:
+    terms: dict[str | None, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for record in records:
+        terms[record.lemma][record.senses[0]].append(record.origin)
+    for term, origins in terms.items():
+        labels = sorted(origins, key=lambda label: -len(origins[label]))
+        for n, label in enumerate(labels):
+            if meant := next(
+                (other for other in labels[:n] if _alike(label, other, len(origins[label]))), None
+            ):
+                yield (
+                    f"{_some(origins[label])}: the label {label!r} of {term} looks like a typo for {meant!r}. "
+                    "It is trained as a sense of its own."
+                )
+
+
+def _alike(label: str, other: str, uses: int) -> bool:
+    one, two = ("".join(unicodedata.normalize("NFKC", text).casefold().split()) for text in (label, other))
+    if one == two:
+        return True
+    numbered_alike = re.findall(r"\d+", one) == re.findall(r"\d+", two)
+    return (
+        uses <= _RARE
+        and numbered_alike
+        and (one[:-1] == two or SequenceMatcher(None, one, two).ratio() >= _ALIKE)
+    )

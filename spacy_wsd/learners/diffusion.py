@@ -1,0 +1,106 @@
+"""The default: ridge regression that teaches itself, with its guesses diffused over the example graph.
+
+The constants were chosen on Tanaka words and idiom examples outside the benchmarks' test files.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.linalg import LinearOperator, cg
+from scipy.special import softmax
+
+from .adjacency import adjacency
+from .base import UNLABELLED, Classifier, Examples
+
+_PENALTY = 0.6
+_PENALTY_ON_GUESSES = 1.0
+_INTERCEPT = (
+    0.17  # the value of the constant feature: small, since a few labels say little of the senses' shares
+)
+_ROUNDS = 3
+_SHARPNESS = 8.0
+_FROM_NEIGHBOURS = 0.5
+_DIFFUSION_STEPS = 6
+_TRUST_BY_SHIFT = ((1.3, 2.5), (0.6, 0.25))
+_LOGITS_PER_UNIT = 8.7
+
+
+class _Rows:
+    """Feature rows about ``centre``, with a constant feature last. The sparse part is never filled in."""
+
+    def __init__(self, sparse: csr_array, dense: np.ndarray, centre: np.ndarray, scale: float) -> None:
+        self.sparse, self.dense, self.centre, self.scale = sparse, dense, centre, scale
+        self._transposed = sparse.T
+
+    def take(self, rows: np.ndarray) -> "_Rows":
+        return _Rows(self.sparse[rows], self.dense[rows], self.centre, self.scale)
+
+    def classifier(self, weights: np.ndarray) -> Classifier:
+        plain = weights[:-1] * self.scale
+        split = self.sparse.shape[1]
+        return Classifier(plain[:split], plain[split:], _INTERCEPT * weights[-1] - self.centre @ plain)
+
+    def predict(self, weights: np.ndarray) -> np.ndarray:
+        return self.classifier(weights).units(self.sparse, self.dense)
+
+    def combine(self, amounts: np.ndarray) -> np.ndarray:
+        """The rows summed with each column of ``amounts``: the transpose of ``predict``."""
+        totals = amounts.sum(axis=0)
+        sums = np.vstack([self._transposed @ amounts, self.dense.T @ amounts]) - np.outer(self.centre, totals)
+        return np.vstack([sums * self.scale, _INTERCEPT * totals])
+
+    def ridge(self, targets: np.ndarray, penalty: float) -> np.ndarray:
+        """By conjugate gradients, whose cost is linear in the number of rows."""
+
+        def product(flat: np.ndarray) -> np.ndarray:
+            return self.predict(self.combine(flat.reshape(targets.shape))).ravel() + penalty * flat
+
+        system = LinearOperator((targets.size, targets.size), product, dtype=np.float32)
+        amounts, _ = cg(system, targets.ravel(), rtol=1e-3, maxiter=300)
+        return self.combine(amounts.reshape(targets.shape))
+
+
+def fit(words: Sequence[Examples], *, seed: int) -> list[Classifier]:
+    return [_fit_word(word) for word in words]
+
+
+def _fit_word(word: Examples) -> Classifier:
+    rows = _standardised(word)
+    known = np.flatnonzero(word.labels != UNLABELLED)
+    labelled = rows.take(known)
+    targets = np.eye(word.senses, dtype=np.float32)[word.labels[known]] - 1 / word.senses
+    weights = supervised = labelled.ridge(targets, _PENALTY)
+    if len(known) < len(word.labels):
+        graph = adjacency(word)
+        for _ in range(_ROUNDS):
+            guesses = softmax(_SHARPNESS * _diffused(graph, rows.predict(weights)), axis=1) - 1 / word.senses
+            guesses[known] = targets
+            weights = rows.ridge(guesses, _PENALTY_ON_GUESSES)
+            weights += labelled.ridge(targets - labelled.predict(weights), _PENALTY)
+        trust = float(np.interp(_shift(labelled, len(word.labels)), *_TRUST_BY_SHIFT))
+        weights = trust * weights + (1 - trust) * supervised
+    return rows.classifier(_LOGITS_PER_UNIT * weights)
+
+
+def _standardised(word: Examples) -> _Rows:
+    """Centred, with a mean squared length of 1."""
+    centre = np.concatenate([word.sparse.mean(axis=0), word.dense.mean(axis=0)]).astype(np.float32)
+    squares = np.square(word.sparse.data).sum() + np.einsum("ij,ij->i", word.dense, word.dense).sum()
+    variance = float(squares / len(word.labels) - centre @ centre)
+    return _Rows(word.sparse, word.dense, centre, max(variance, 0.01) ** -0.5)
+
+
+def _diffused(graph: csr_array, scores: np.ndarray) -> np.ndarray:
+    pull = (_FROM_NEIGHBOURS / graph.sum(axis=1)).astype(np.float32)[:, None]
+    diffused = scores
+    for _ in range(_DIFFUSION_STEPS):
+        diffused = (1 - _FROM_NEIGHBOURS) * scores + pull * (graph @ diffused).astype(np.float32)
+    return diffused
+
+
+def _shift(labelled: _Rows, total: int) -> float:
+    """How far the labelled rows' mean is from the others': about 1 by chance, more across genres."""
+    count = len(labelled.dense)
+    offset = labelled.combine(np.full((count, 1), 1 / count, np.float32))[:-1]
+    return float(np.square(offset).sum()) * count * total / (total - count)

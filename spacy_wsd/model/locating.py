@@ -1,0 +1,102 @@
+"""Completing records that lack their term or its offsets."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from ..features.occurrences import Occurrence, marked
+from ..features.terms import TermFinder, forms_of_example, forms_of_name, inferred_lemma
+from ..features.tokens import Tokens
+from ..records import Record
+from .core import Model
+from .dictionary import word_name
+from .observing import parsed
+
+
+def locate(records: Iterable[Record], model: Model) -> list[Record]:
+    """Each labelled record with a span and the name of its term, or else with an error."""
+    located = with_spans(records, model)
+    unnamed = [
+        n
+        for n, record in enumerate(located)
+        if _is_usable(record) and record.span and (not record.lemma or _is_listed(record, model))
+    ]
+    for tokens, batch in parsed(unnamed, lambda n: located[n].text):
+        for doc, n in batch:
+            located[n] = replace(located[n], lemma=_name(tokens, doc, located[n], model))
+    return located
+
+
+def with_spans(records: Iterable[Record], model: Model) -> list[Record]:
+    """Each labelled record that has only a lemma, with the span of that term, or else with an error."""
+    located = [_checked(record) for record in records]
+    unplaced = [
+        n for n, record in enumerate(located) if _is_usable(record) and record.lemma and not record.span
+    ]
+    names = {located[n].lemma or "" for n in unplaced}
+    finder = TermFinder(known_forms(model, names, [r for r in located if _is_usable(r) and r.span]))
+    for tokens, batch in parsed(unplaced, lambda n: located[n].text):
+        found = defaultdict(list)
+        for at, terms in finder.find(tokens):
+            for term in terms:
+                found[int(tokens.doc[at.first]), term].append(at)
+        for doc, n in batch:
+            located[n] = _placed(located[n], found[doc, located[n].lemma or ""])
+    return located
+
+
+def _is_usable(record: Record) -> bool:
+    return bool(record.senses and record.text.strip() and not record.error)
+
+
+def known_forms(
+    model: Model, names: Iterable[str], marked_records: Sequence[Record]
+) -> dict[str, Counter[str]]:
+    """How the terms are written: by their names, by the model, and by the records that mark them."""
+    forms = {name: Counter(dict.fromkeys(forms_of_name(name), 0)) for name in names}
+    for name in forms.keys() & model.terms.keys():
+        forms[name].update(model.terms[name].forms)
+    own = (record for record in marked_records if record.lemma in forms)
+    for tokens, batch in parsed(own, lambda record: record.text):
+        for doc, record in batch:
+            if at := _occurrence(tokens, doc, record):
+                forms[record.lemma or ""].update(forms_of_example(tokens, at))
+    return forms
+
+
+def _occurrence(tokens: Tokens, doc: int, record: Record) -> Occurrence | None:
+    return record.span and marked(tokens, doc, *record.span, record.lemma)
+
+
+def _checked(record: Record) -> Record:
+    if record.span and not record.error and not record.text[slice(*record.span)].strip():
+        return replace(record, error="marks nothing but space")
+    return record
+
+
+def _placed(record: Record, found: Sequence[Occurrence]) -> Record:
+    spans = [(at.start, at.end) for at in found]
+    if not spans and record.lemma and record.text.count(record.lemma) == 1:  # Sudachi cut the text elsewhere
+        start = record.text.index(record.lemma)
+        spans = [(start, start + len(record.lemma))]
+    if len(spans) == 1:
+        return replace(record, start=spans[0][0], end=spans[0][1])
+    problem = f"occurs {len(spans)} times in" if spans else "is not found in"
+    return replace(
+        record, error=f"{record.lemma} {problem} the sentence; put 【】 around the word that is meant"
+    )
+
+
+def _is_listed(record: Record, model: Model) -> bool:
+    """Whether it is an example of a word of the inventory, under a name that the model does not use."""
+    inventory = model.inventory
+    return bool(inventory and record.lemma not in model.terms and inventory.entry_of(record.senses[0]))
+
+
+def _name(tokens: Tokens, doc: int, record: Record, model: Model) -> str | None:
+    if not (at := _occurrence(tokens, doc, record)):
+        return record.lemma
+    if model.inventory and (entry := model.inventory.entry_of(record.senses[0])):
+        return word_name(tokens, at, entry)
+    terms = model.finder.terms_at(tokens, at)
+    return max(sorted(terms), key=terms.__getitem__) if terms else inferred_lemma(tokens, at)

@@ -1,0 +1,130 @@
+"""The ``wsd`` component."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.util import minibatch
+
+from ..errors import InputError
+from ..features.tokens import Tokens
+from ..formats.labels import check_labelled
+from ..model.archive import model_from_bytes, model_to_bytes
+from ..model.core import Model
+from ..model.folder import load_model, save_model
+from ..model.settings import Settings
+from ..model.tagging import Tagger, check_threshold, merge
+from ..parsing.chunks import batches
+from ..parsing.piecewise import pieces
+from ..records import Answer, Record
+from .extensions import read_answers, write_answers
+
+_BATCH_TOKENS = 6000
+
+
+class WordSenses(Pipe):
+    """Sets ``doc._.senses``, ``token._.sense`` and ``token._.sense_scores``, and changes nothing else."""
+
+    def __init__(self, name: str = "wsd", *, pretrained: str = "dictionary", threshold: float = 0.0) -> None:
+        check_threshold(threshold)
+        self.name = name
+        self.pretrained = pretrained
+        self.threshold = threshold
+        self._model: Model | None = None
+        self._tagger: Tagger | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return WordSenses, (), {**vars(self), "_tagger": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+
+    @property
+    def tagger(self) -> Tagger:
+        """``pretrained`` is read only now, so that a saved pipeline loads after that folder has gone."""
+        self._model = self._model or load_model(self.pretrained)
+        if (
+            not self._tagger
+            or self._tagger.model is not self._model
+            or self._tagger.threshold != self.threshold
+        ):
+            self._tagger = Tagger(self._model, threshold=self.threshold)
+        return self._tagger
+
+    def __call__(self, doc: Doc) -> Doc:
+        self.set_annotations([doc], self.predict([doc]))
+        return doc
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        for docs in minibatch(stream, batch_size):
+            try:
+                self.set_annotations(docs, self.predict(docs))
+            except Exception as error:
+                self.get_error_handler()(self.name, self, docs, error)
+            else:
+                yield from docs
+
+    def predict(self, docs: Sequence[Doc]) -> list[list[Answer]]:
+        tagger = self.tagger
+        answers: list[list[Answer]] = [[] for _ in docs]
+        parts = (
+            (n, doc[first].idx, part) for n, doc in enumerate(docs) if len(doc) for first, part in pieces(doc)
+        )
+        for batch in batches(parts, lambda part: len(part[2]), _BATCH_TOKENS):
+            found = tagger.find(Tokens([part for _, _, part in batch]))
+            for (n, offset, _), own in zip(batch, found, strict=True):
+                answers[n] += [answer.shifted(offset) for answer in own] if offset else own
+        return answers
+
+    def set_annotations(self, docs: Sequence[Doc], answers: Sequence[Sequence[Answer]]) -> None:
+        for doc, own in zip(docs, answers, strict=True):
+            write_answers(doc, merge(read_answers(doc), own))
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        unlabelled: Callable[[], Iterable[Record]] | None = None,
+        settings: dict[str, Any] | None = None,
+    ) -> None:
+        """Train. Every method needs all of a term's examples at once, so there is no ``update``."""
+        from ..model.locating import locate
+        from ..model.training import add_examples
+        from .docbin import gold_records
+
+        references = enumerate((example.reference for example in get_examples()), 1)
+        gold = [record for n, doc in references for record in gold_records(doc, origin=f"document {n}")]
+        if not gold:
+            raise InputError(
+                'The training data has no gold in doc.spans["senses"]. Make it with `spacy-wsd convert`, '
+                "and read it with max_length = 0 and gold_preproc = false."
+            )
+        empty = Model(settings=Settings(**settings or {}))
+        self._model = add_examples(
+            empty, check_labelled(locate(gold, empty)), unlabelled() if unlabelled else ()
+        )
+
+    def score(self, examples: Iterable[Example], **_: Any) -> dict[str, Any]:
+        from .scorer import score_senses
+
+        return score_senses(self.tagger, examples)
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return model_to_bytes(self.tagger.model)
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "WordSenses":
+        self._model = model_from_bytes(data)
+        return self
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        """As an ordinary model folder."""
+        save_model(self.tagger.model, path, overwrite=True)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "WordSenses":
+        self._model = load_model(Path(path))
+        return self

@@ -1,0 +1,57 @@
+"""Measuring a model on test data."""
+
+import logging
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..errors import InputError
+from ..model.core import Model
+from ..model.folder import DICTIONARY, load_model
+from ..model.sampling import example_of
+from ..model.scoring import Scores, score_records
+from ..model.tagging import Tagger
+from ..model.training import SILENT, Monitor
+from .inputs import Source, records_of
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Evaluation(Scores):
+    seen: Counter[str] | None
+    """For each term, how many test sentences are among its stored examples. None for an exported model."""
+    unreadable: int
+    """Rows that could not be read far enough to tell their sense. They are not among the items."""
+
+
+def evaluate(
+    test: Source, model: str | Path = DICTIONARY, *, threshold: float = 0.0, monitor: Monitor = SILENT
+) -> Evaluation:
+    """Gold that cannot be aligned or answered counts as wrong."""
+    records = list(records_of(test, labelled=True))
+    loaded = load_model(model)
+    gold = [record for record in records if record.senses]
+    rest = [record for record in records if not record.senses]
+    for record in rest:
+        logger.warning("%s: %s. It is left out.", record.origin, record.error or "has no sense")
+    if not gold:
+        raise InputError("The test data has no labelled example. Each needs a text, a term and a sense.")
+    scores = score_records(
+        Tagger(loaded, threshold=threshold), gold, lambda rows: monitor.progress(rows, "Evaluating")
+    )
+    for record, answer in scores.items:
+        if not answer:
+            logger.warning("%s: %s. It counts as wrong.", record.origin, record.error or "marks no word")
+    return Evaluation(scores.items, _seen(loaded, scores), sum(bool(record.error) for record in rest))
+
+
+def _seen(model: Model, scores: Scores) -> Counter[str] | None:
+    if model.store is None:
+        return None
+    stored = {(name, example.text) for name, graph in model.graphs.items() for example in graph.examples}
+    return Counter(
+        record.lemma or ""
+        for record, answer in scores.items
+        if answer and any((name, example_of(record).text) in stored for name in (record.lemma, answer.lemma))
+    )

@@ -1,0 +1,159 @@
+"""Training a model folder, and changing its examples later."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError, ModelError
+from ..formats.labels import check_labelled
+from ..graph.store import Example
+from ..model import training
+from ..model.core import Model
+from ..model.folder import BUNDLED, check_destination, check_model, load_model, save_model, writing
+from ..model.locating import locate
+from ..model.settings import Settings
+from ..model.training import SILENT, Monitor
+from .inputs import Source, records_of
+from .resources import read_thesaurus, read_word_vectors
+
+_SENTENCE_CHARS = 8  # anything shorter must match a stored text whole
+
+
+def train(
+    labelled: Source,
+    output: str | Path,
+    *,
+    unlabelled: Source = (),
+    like: Source = (),
+    thesaurus: str | Path | None = None,
+    vectors: str | Path | None = None,
+    overwrite: bool = False,
+    monitor: Monitor = SILENT,
+    **settings: Any,
+) -> Model:
+    """Train a model and save it in the folder ``output``. ``settings`` are those of `Settings`.
+
+    ``like`` is a sample of the text to be tagged: the unlabelled examples closest to it are chosen.
+    """
+    if like:
+        settings.setdefault("select", "closest")
+    empty = Model(
+        settings=Settings(**settings),
+        thesaurus=read_thesaurus(Path(thesaurus)) if thesaurus else None,
+        vectors=read_word_vectors(Path(vectors)) if vectors else None,
+    )
+    check_destination(Path(output).expanduser(), overwrite=overwrite)
+    model = _with_examples(empty, labelled, unlabelled, like, monitor)
+    if not model.terms:
+        raise InputError("There is no labelled example to train on. Each needs a text, a term and a sense.")
+    save_model(model, output, overwrite=overwrite)
+    return model
+
+
+def add(
+    model: str | Path,
+    labelled: Source = (),
+    *,
+    unlabelled: Source = (),
+    like: Source = (),
+    output: str | Path | None = None,
+    monitor: Monitor = SILENT,
+) -> Model:
+    """Add or relabel examples and refit their terms, in place or into the new folder ``output``."""
+    with _changing(model, output) as change:
+        change.model = _with_examples(change.model, labelled, unlabelled, like, monitor)
+    return change.model
+
+
+def remove(
+    model: str | Path,
+    *,
+    examples: Source = (),
+    terms: Iterable[str] = (),
+    containing: Iterable[str] = (),
+    output: str | Path | None = None,
+    monitor: Monitor = SILENT,
+) -> Model:
+    """Remove whole terms, every example whose text contains one of the strings, and the listed examples.
+
+    A listed sentence goes from every term, labelled or not, so that its text is gone from the model.
+    """
+    names, parts = _strings(terms), _strings(containing)
+    texts = {record.text.strip() for record in records_of(examples, labelled=False)} - {""}
+    if "" in parts or not (names or parts or texts):
+        raise InputError("Say what to remove: terms, a file of sentences, or text that they contain.")
+
+    def unwanted(name: str, example: Example) -> bool:
+        stored = example.text.strip()
+        return name in names or any(part in stored for part in parts) or _is_among(stored, texts)
+
+    with _changing(model, output) as change:
+        if unknown := names - change.model.terms.keys():
+            raise InputError(f"{model} has no term {', '.join(sorted(unknown))}.")
+        before, change.model = change.model, training.remove_examples(change.model, unwanted, monitor=monitor)
+        if change.model is before:
+            raise InputError(f"No example of {model} matches, so nothing was removed.")
+    return change.model
+
+
+def rebuild(
+    model: str | Path, *, output: str | Path | None = None, monitor: Monitor = SILENT, **settings: Any
+) -> Model:
+    """Refit every term from the stored sentences: after an upgrade of GiNZA, or with other ``settings``."""
+    with _changing(model, output) as change:
+        changed = replace(change.model, settings=replace(change.model.settings, **settings))
+        change.model = training.rebuild(changed, monitor=monitor)
+    return change.model
+
+
+def export(model: str | Path, output: str | Path, *, overwrite: bool = False) -> Model:
+    """Save a copy that tags alike but holds no sentence."""
+    if Path(output).resolve() == Path(model).resolve():
+        raise InputError(f"Exporting {model} onto itself would lose its examples. Choose another folder.")
+    bare = load_model(model).without_sentences()
+    save_model(bare, output, overwrite=overwrite)
+    return bare
+
+
+def _strings(values: Iterable[str]) -> set[str]:
+    return {values} if isinstance(values, str) else set(values)
+
+
+def _is_among(stored: str, texts: set[str]) -> bool:
+    """A stored text may be a whole line of several sentences, or a part of a long one."""
+    return stored in texts or any(
+        text in stored or stored in text for text in texts if len(text) >= _SENTENCE_CHARS
+    )
+
+
+def _with_examples(
+    model: Model, labelled: Source, unlabelled: Source, like: Source, monitor: Monitor
+) -> Model:
+    streams = [records_of(source, labelled=False) for source in (unlabelled, like)]
+    usable = check_labelled(locate(records_of(labelled, labelled=True), model))
+    return training.add_examples(model, usable, *streams, monitor=monitor)
+
+
+class _Change:
+    def __init__(self, model: Model) -> None:
+        self.model = model
+
+
+@contextmanager
+def _changing(name: str | Path, output: str | Path | None) -> Iterator[_Change]:
+    """Saves the model that the block leaves. No other writer can come between reading and saving."""
+    if output is not None:
+        check_destination(Path(output).expanduser(), overwrite=False)
+        yield (change := _Change(load_model(name)))
+        save_model(change.model, output)
+        return
+    if name in BUNDLED:
+        raise ModelError(f"The bundled {name} cannot be changed in place. Name a folder for a copy with -o.")
+    folder = check_model(Path(name).expanduser())
+    with writing(folder):
+        before = load_model(folder)
+        yield (change := _Change(before))
+        if change.model is not before:
+            save_model(change.model, folder, overwrite=True)
