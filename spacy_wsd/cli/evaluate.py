@@ -42,7 +42,7 @@ def evaluate(
     if result.seen:
         counts = ", ".join(f"{term} {count:,}" for term, count in sorted(result.seen.items()))
         typer.echo(
-            f"Test sentences that are also in the training or unlabelled data: {result.seen.total():,} ({counts})."
+            f"Test sentences also in the training or unlabelled data: {result.seen.total():,} ({counts})."
         )
     if result.unreadable:
         raise typer.Exit(1)

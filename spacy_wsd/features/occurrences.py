@@ -33,7 +33,7 @@ def spanning(tokens: Tokens, first: int, last: int, gap: range = range(0)) -> Oc
 
 
 def marked(tokens: Tokens, doc: int, start: int, end: int, lemma: str | None) -> Occurrence | None:
-    """The tokens under a marked span, less the auxiliaries and particles that trail it. None on bare space."""
+    """The tokens under a marked span, less trailing auxiliaries and particles. None on bare space."""
     low, high = tokens.bounds[doc : doc + 2].tolist()
     first = low + int(np.searchsorted(tokens.end[low:high], start, side="right"))
     last = low + int(np.searchsorted(tokens.start[low:high], end)) - 1

@@ -63,7 +63,7 @@ class Tokens:
         if not (dep[:-1].all() and self.tag[:-1].all()):
             raise SetupError(
                 'wsd needs GiNZA\'s tokenizer and parse. Add it last to spacy.load("ja_ginza"), with tok2vec '
-                "and parser enabled, or use spacy_wsd.load(); and give the pipeline text, not a list of words."
+                "and parser enabled, or use spacy_wsd.load(). Give the pipeline text, not a list of words."
             )
         self.end = self.start + length
         self.head = np.arange(len(table)) + relative
@@ -164,7 +164,7 @@ class Tokens:
         return marker[self.bunsetsu_head]
 
     def dependents(self, heads: np.ndarray, count: int) -> np.ndarray:
-        """(len(heads), count): the heads of the last bunsetsu that depend on each of ``heads``, nearest first."""
+        """(len(heads), count): the heads of the bunsetsu that depend on each of ``heads``, last first."""
         children, governors = self._children
         positions = np.searchsorted(governors, heads, side="right")[:, None] - 1 - np.arange(count)
         positions = np.maximum(positions, NONE)

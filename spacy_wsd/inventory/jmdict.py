@@ -65,7 +65,7 @@ SELECT 2, {_joined("SenseGloss", "sid", "; ")}, {_joined("pos", "sid")}, {_joine
 _LOOKUP = "SELECT idseq FROM Kanji WHERE text = ?1 UNION SELECT idseq FROM Kana WHERE text = ?1"
 _EXPRESSIONS = """
 WITH listed AS (
-    SELECT idseq FROM Sense WHERE ID IN (SELECT sid FROM pos WHERE text = 'expressions (phrases, clauses, etc.)')
+    SELECT idseq FROM Sense WHERE ID IN (SELECT sid FROM pos WHERE text = ?)
 )
 SELECT text FROM Kanji WHERE idseq IN listed UNION ALL SELECT text FROM Kana WHERE idseq IN listed
 """
@@ -87,7 +87,7 @@ def make_sense(
 
 
 @cache
-def _codes(parts: tuple[str, ...], marks: tuple[str, ...]) -> tuple[tuple[str, ...], ...]:
+def _codes(parts: tuple[str, ...], marks: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:
     def coded(descriptions: tuple[str, ...], codes: dict[str, str]) -> tuple[str, ...]:
         found = (next((codes[key] for key in codes if key in text), "") for text in descriptions)
         return tuple(sorted(set(found) - {""}))
@@ -129,7 +129,7 @@ def _entry(number: int) -> Entry:
 
 @cache
 def _expressions() -> frozenset[str]:
-    return frozenset(text for (text,) in _query(_EXPRESSIONS))
+    return frozenset(text for (text,) in _query(_EXPRESSIONS, "expressions (phrases, clauses, etc.)"))
 
 
 class JMdict:

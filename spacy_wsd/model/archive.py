@@ -70,8 +70,8 @@ def model_from_bytes(data: bytes, source: str = "the model") -> Model:
             store = archive.read(_STORE) if _STORE in archive.namelist() else None
             return _model(header, archive.read(_ARRAYS), store)
     except (
-        zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, LookupError, TypeError, AttributeError,
-        InputError, ValueError,
+        zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, LookupError, TypeError,
+        AttributeError, InputError, ValueError,
     ) as error:  # fmt: skip
         raise ModelError(f"{source} is damaged ({error}). Restore a copy, or train it again.") from error
 

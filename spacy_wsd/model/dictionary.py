@@ -67,7 +67,8 @@ class Dictionary:
             self._of_token = {}
         known, roles = self._of_token, tokens.roles
         content = np.flatnonzero((tokens.kind == Kind.WORD) | (tokens.kind == Kind.AFFIX))
-        columns = (column[content].tolist() for column in (tokens.start, tokens.end, tokens.orth, tokens.norm, tokens.tag, tokens.morph))  # fmt: skip
+        arrays = tokens.start, tokens.end, tokens.orth, tokens.norm, tokens.tag, tokens.morph
+        columns = (array[content].tolist() for array in arrays)
         for i, start, end, orth, norm, tag, morph in zip(content.tolist(), *columns, strict=True):
             key = orth, norm, tag, morph, roles[i]
             if key not in known:

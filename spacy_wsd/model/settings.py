@@ -23,7 +23,7 @@ class Settings:
     max_unlabelled: int = 2000
     """How many unlabelled examples of a term are stored: a fair sample, if there are more."""
     select: str = "all"
-    """Which stored unlabelled examples the learner gets: ``all``, or ``keep`` ``random`` or ``closest`` ones."""
+    """The learner gets ``all`` stored unlabelled examples, or ``keep`` ``random`` or ``closest`` ones."""
     keep: int = 500
 
     def __post_init__(self) -> None:

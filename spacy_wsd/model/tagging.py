@@ -65,7 +65,7 @@ class Tagger:
         for n, (doc, start, end, lemma) in enumerate(marks):
             if not (at := marked(tokens, doc, start, end, lemma)):
                 continue
-            if lemma in self.model.terms and self.model.terms[lemma].forms:
+            if lemma and lemma in self.model.terms and self.model.terms[lemma].forms:
                 terms[n] = at, {lemma: 1}
             elif names := self.model.finder.terms_at(tokens, at):
                 terms[n] = at, names
@@ -159,8 +159,8 @@ class Tagger:
 
 def _without_replaced(ranked: Iterable[tuple[Occurrence, Ranking]]) -> Iterator[tuple[Occurrence, Ranking]]:
     """In text order. A phrase, unless it is read literally, replaces its own words and any shorter phrase."""
-    kept, taken = [], set()
-    words = []
+    kept, words = [], []
+    taken: set[int] = set()
     for pair in sorted(ranked, key=lambda pair: pair[0].first - pair[0].last + len(pair[0].gap)):
         at, ranking = pair
         if at.first == at.last:

@@ -129,7 +129,7 @@ def _observed_groups(
 
 
 def _observe_plan(model: Model, name: str, plan: _Plan, finder: TermFinder | None) -> Observed:
-    """Labelled examples, then unlabelled ones up to the cap, in an order that the input's order cannot change."""
+    """Labelled examples, then unlabelled ones up to the cap, whatever the order of the input."""
     parts = list(observe(name, sorted(plan.labelled.values(), key=rank), model.views))
     if not parts:
         raise InputError(f"No example of {name} marks a word.")

@@ -41,7 +41,7 @@ class WordSenses(Pipe):
         return WordSenses, (), {**vars(self), "_tagger": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        self.__dict__.update(state)
 
     @property
     def tagger(self) -> Tagger:

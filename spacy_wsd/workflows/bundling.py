@@ -39,7 +39,8 @@ def build_bundled(assets: Path, corpus: Path, output: Path, *, monitor: Monitor 
     for name, encoder in zip(BUNDLED, (None, DEFAULT_ENCODER), strict=True):
         settings = Settings(encoder=encoder, max_unlabelled=_UNLABELLED_PER_WORD)
         empty = Model(settings=settings, terms=terms, inventory=JMdict())
-        model = add_examples(empty, labelled, read_records(corpus / "genres", labelled=False), monitor=monitor)
+        unlabelled = read_records(corpus / "genres", labelled=False)
+        model = add_examples(empty, labelled, unlabelled, monitor=monitor)
         save_model(_only_own_sentences(model, own), output / name, overwrite=True)
         yield output / name
 
@@ -79,7 +80,7 @@ def listed_terms(lexicon: Iterable[LexiconSense], running: Iterable[Record]) -> 
     paraphrases = {}
     for sense in lexicon:
         uses[sense.word][sense.id] += _LEXICON_WEIGHT * sense.share
-        paraphrases[sense.word, sense.id] = paraphrases[sense.id] = sense.paraphrase
+        paraphrases[sense.word, sense.id] = paraphrases["", sense.id] = sense.paraphrase
     for record in running:
         for acceptable in record.senses:
             uses[record.lemma or ""][acceptable] += 1 / len(record.senses)
@@ -88,7 +89,7 @@ def listed_terms(lexicon: Iterable[LexiconSense], running: Iterable[Record]) -> 
             tuple(
                 TermSense(
                     sense,
-                    paraphrase=paraphrases.get((word, sense), paraphrases.get(sense)),
+                    paraphrase=paraphrases.get((word, sense), paraphrases.get(("", sense))),
                     share=max(0.001, round(count / sum(counts.values()), 3)),
                 )
                 for sense, count in counts.items()
@@ -104,4 +105,6 @@ def _only_own_sentences(model: Model, own: Iterable[Record]) -> Model:
         name: graph.keeping(np.array([(name, *example.place) in places for example in graph.examples]))
         for name, graph in model.graphs.items()
     }
-    return replace(model, store=dump_graphs({name: graph for name, graph in graphs.items() if graph.examples}))
+    return replace(
+        model, store=dump_graphs({name: graph for name, graph in graphs.items() if graph.examples})
+    )
