@@ -12,11 +12,14 @@ if TYPE_CHECKING:
     from .pipeline.loading import load
     from .workflows.cooccurrence import Cooccurrence
     from .workflows.evaluation import evaluate
+    from .workflows.sense_cooccurrence import SenseCooccurrence
+    from .workflows.tagging import tag, tag_stream
     from .workflows.training import add, rebuild, remove, train
 
 # spaCy imports this package for every pipeline in the environment, so the rest is imported on use.
 _MODULES = {
     "Cooccurrence": "workflows.cooccurrence",
+    "SenseCooccurrence": "workflows.sense_cooccurrence",
     "accelerate": "parsing.ginza",
     "add": "workflows.training",
     "evaluate": "workflows.evaluation",
@@ -24,6 +27,8 @@ _MODULES = {
     "rebuild": "workflows.training",
     "remove": "workflows.training",
     "render": "pipeline.display",
+    "tag": "workflows.tagging",
+    "tag_stream": "workflows.tagging",
     "train": "workflows.training",
 }
 __all__ = [
@@ -32,6 +37,7 @@ __all__ = [
     "InputError",
     "ModelError",
     "Record",
+    "SenseCooccurrence",
     "SetupError",
     "WsdError",
     "accelerate",
@@ -41,6 +47,8 @@ __all__ = [
     "rebuild",
     "remove",
     "render",
+    "tag",
+    "tag_stream",
     "train",
 ]
 

@@ -6,8 +6,8 @@ import sys
 import typer
 
 from ..errors import WsdError
-from . import convert, cooccurrence, corpora, dictionary, evaluate, tag, train
-from .progress import StderrHandler
+from . import convert, cooccurrence, corpora, dictionary, evaluate, senses, tag, train
+from .progress import StderrHandler, clear_progress
 
 app = typer.Typer(
     help="Tell which sense a Japanese word has in its sentence.",
@@ -21,6 +21,7 @@ app.command()(evaluate.evaluate)
 for command in (train.add, train.remove, train.rebuild, train.export):
     app.command(rich_help_panel="Change a model")(command)
 app.command(rich_help_panel="Data")(convert.convert)
+cooccurrence.app.command()(senses.senses)
 app.add_typer(cooccurrence.app, name="cooccur", rich_help_panel="Data")
 app.add_typer(corpora.app, name="corpora", rich_help_panel="Data")
 app.add_typer(dictionary.app, name="dictionary", rich_help_panel="Data")
@@ -33,3 +34,5 @@ def main() -> None:
     except (WsdError, OSError, MemoryError) as error:
         typer.echo(f"Error: {str(error) or 'out of memory. Split the input.'}", err=True)
         sys.exit(1)
+    finally:
+        clear_progress()

@@ -18,3 +18,9 @@ Unlabelled = Annotated[
     typer.Option("--unlabelled", help="A file or folder of unlabelled text. May be repeated."),
 ]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace an existing model.")]
+Jobs = Annotated[int, typer.Option("--jobs", "-j", min=0, help="Worker processes; 0 for one on each core.")]
+Inputs = Annotated[list[Path], typer.Argument(help="Text, JSON Lines or table files, or folders.")]
+Words = Annotated[
+    list[str] | None,
+    typer.Option("--word", "-w", help="A term of the model, or a word of the dictionary. May be repeated."),
+]

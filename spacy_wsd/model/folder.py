@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+from zipfile import ZipFile
 
 from filelock import FileLock, Timeout
 
@@ -33,6 +34,13 @@ def load_model(name: str | Path) -> Model:
             *(name, dict(model.versions), parser_versions(), name),
         )
     return model
+
+
+def model_checksums(name: str | Path) -> list[int]:
+    """They change when the model does."""
+    folder = BUNDLED[name] if isinstance(name, str) and name in BUNDLED else Path(name).expanduser()
+    with ZipFile(check_model(folder) / MODEL_FILE) as archive:
+        return [member.CRC for member in archive.infolist()]
 
 
 @cache
