@@ -13,17 +13,15 @@ from scipy.special import softmax
 from .adjacency import adjacency
 from .base import UNLABELLED, Classifier, Examples
 
-_PENALTY = 0.6
-_PENALTY_ON_GUESSES = 1.0
-_INTERCEPT = (
-    0.17  # the value of the constant feature: small, since a few labels say little of the senses' shares
-)
-_ROUNDS = 3
-_SHARPNESS = 8.0
+_PENALTY = 0.7
+_PENALTY_ON_GUESSES = 2.0
+_INTERCEPT = 0.16  # the constant feature is small, since a few labels say little of the senses' shares
+_ROUNDS = 4
 _FROM_NEIGHBOURS = 0.5
 _DIFFUSION_STEPS = 6
-_TRUST_BY_SHIFT = ((1.3, 2.5), (0.6, 0.25))
-_LOGITS_PER_UNIT = 8.7
+_TRUST_BY_SHIFT = ((1.3, 2.5), (0.7, 0.25))  # unlabelled text of another kind is trusted less
+_LOGITS_PER_UNIT = 8.3
+_LOGITS_PER_TAUGHT_UNIT = 6.0  # less, since learning from its own guesses makes it too sure
 
 
 class _Rows:
@@ -66,29 +64,35 @@ def fit(words: Sequence[Examples], *, seed: int) -> list[Classifier]:
 
 
 def _fit_word(word: Examples) -> Classifier:
-    rows = _standardised(word)
     known = np.flatnonzero(word.labels != UNLABELLED)
-    labelled = rows.take(known)
     targets = np.eye(word.senses, dtype=np.float32)[word.labels[known]] - 1 / word.senses
-    weights = supervised = labelled.ridge(targets, _PENALTY)
-    if len(known) < len(word.labels):
-        graph = adjacency(word)
-        for _ in range(_ROUNDS):
-            guesses = softmax(_SHARPNESS * _diffused(graph, rows.predict(weights)), axis=1) - 1 / word.senses
-            guesses[known] = targets
-            weights = rows.ridge(guesses, _PENALTY_ON_GUESSES)
-            weights += labelled.ridge(targets - labelled.predict(weights), _PENALTY)
-        trust = float(np.interp(_shift(labelled, len(word.labels)), *_TRUST_BY_SHIFT))
-        weights = trust * weights + (1 - trust) * supervised
-    return rows.classifier(_LOGITS_PER_UNIT * weights)
+    alone = _standardised(word.sparse[known], word.dense[known])
+    supervised = alone.classifier(_LOGITS_PER_UNIT * alone.ridge(targets, _PENALTY))
+    if len(known) == len(word.labels):
+        return supervised
+    rows, graph = _standardised(word.sparse, word.dense), adjacency(word)
+    labelled = rows.take(known)
+    weights = labelled.ridge(targets, _PENALTY)
+    for _ in range(_ROUNDS):
+        guesses = softmax(_LOGITS_PER_UNIT * _diffused(graph, rows.predict(weights)), axis=1) - 1 / word.senses
+        guesses[known] = targets
+        weights = rows.ridge(guesses, _PENALTY_ON_GUESSES)
+        weights += labelled.ridge(targets - labelled.predict(weights), _PENALTY)
+    taught = rows.classifier(_LOGITS_PER_TAUGHT_UNIT * weights)
+    trust = float(np.interp(_shift(labelled, len(word.labels)), *_TRUST_BY_SHIFT))
+    return Classifier(
+        trust * taught.sparse_weights + (1 - trust) * supervised.sparse_weights,
+        trust * taught.dense_weights + (1 - trust) * supervised.dense_weights,
+        trust * taught.bias + (1 - trust) * supervised.bias,
+    )
 
 
-def _standardised(word: Examples) -> _Rows:
+def _standardised(sparse: csr_array, dense: np.ndarray) -> _Rows:
     """Centred, with a mean squared length of 1."""
-    centre = np.concatenate([word.sparse.mean(axis=0), word.dense.mean(axis=0)]).astype(np.float32)
-    squares = np.square(word.sparse.data).sum() + np.einsum("ij,ij->i", word.dense, word.dense).sum()
-    variance = float(squares / len(word.labels) - centre @ centre)
-    return _Rows(word.sparse, word.dense, centre, max(variance, 0.01) ** -0.5)
+    centre = np.concatenate([sparse.mean(axis=0), dense.mean(axis=0)]).astype(np.float32)
+    squares = np.square(sparse.data).sum() + np.einsum("ij,ij->i", dense, dense).sum()
+    variance = float(squares / len(dense) - centre @ centre)
+    return _Rows(sparse, dense, centre, max(variance, 0.01) ** -0.5)
 
 
 def _diffused(graph: csr_array, scores: np.ndarray) -> np.ndarray:
