@@ -8,6 +8,7 @@ import typer
 from ..learners import DEFAULT_METHOD, METHODS
 from .options import ModelFolder, Overwrite, Unlabelled
 from .progress import progress
+from .quality import show_quality
 
 if TYPE_CHECKING:
     from ..model.core import Model
@@ -23,6 +24,7 @@ NewModel = Annotated[Path, typer.Option("--output", "-o", help="The folder to wr
 Copy = Annotated[
     Path | None, typer.Option("--output", "-o", help="Write a new folder and leave MODEL as it is.")
 ]
+NoCheck = Annotated[bool, typer.Option("--no-check", help="Do not end with cross-validation.")]
 Like = Annotated[
     list[Path] | None,
     _advanced("A sample of the text to be tagged. Selects the unlabelled examples closest to it."),
@@ -41,6 +43,7 @@ def train(
     ] = False,
     seed: int = 0,
     overwrite: Overwrite = False,
+    no_check: NoCheck = False,
     encoder_model: Annotated[str | None, _advanced("Another encoder's hub name or folder.")] = None,
     views: Annotated[str | None, _advanced("paper or rich, in place of the method's own features.")] = None,
     thesaurus: Annotated[Path | None, _advanced("A table of words and class codes.")] = None,
@@ -83,6 +86,7 @@ def train(
         thesaurus=thesaurus,
         vectors=vectors,
         overwrite=overwrite,
+        on_quality=None if no_check else show_quality,
         monitor=_monitor(),
         **settings,
     )
@@ -95,6 +99,7 @@ def add(
     unlabelled: Unlabelled = None,
     like: Like = None,
     output: Copy = None,
+    no_check: NoCheck = False,
 ) -> None:
     """Add or relabel examples, and refit only their terms."""
     from ..workflows import training
@@ -102,7 +107,13 @@ def add(
     if not (labelled or unlabelled or like):
         raise typer.BadParameter("Name labelled examples, or text with --unlabelled.")
     changed = training.add(
-        model, labelled or (), unlabelled=unlabelled or (), like=like or (), output=output, monitor=_monitor()
+        model,
+        labelled or (),
+        unlabelled=unlabelled or (),
+        like=like or (),
+        output=output,
+        on_quality=None if no_check else show_quality,
+        monitor=_monitor(),
     )
     _summarise(changed, output or model)
 

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from ..errors import InputError
 from ..records import Record
+from .choices import chosen_sense
 from .streams import NOT_TEXT, is_text
 
 Item = TypeVar("Item")
@@ -108,7 +109,7 @@ def _offset(value: Any, name: str) -> int | None:
 
 def _senses(value: Any) -> tuple[str, ...]:
     labels = (_label(item, "sense") for item in (value if isinstance(value, list | tuple) else [value]))
-    return tuple(dict.fromkeys(label for label in labels if label))
+    return tuple(dict.fromkeys(chosen_sense(label) for label in labels if label))
 
 
 def _label(value: Any, name: str) -> str | None:

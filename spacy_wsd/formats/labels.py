@@ -4,7 +4,7 @@ import logging
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 
 from ..errors import InputError
@@ -17,8 +17,13 @@ _RARE = 2
 _ALIKE = 0.75
 
 
-def check_labelled(records: Iterable[Record]) -> list[Record]:
-    """The records that have a sense. Raises one InputError that names every unusable record."""
+def check_labelled(
+    records: Iterable[Record], known: Mapping[str, Sequence[str]] | None = None
+) -> list[Record]:
+    """The records that have a sense. Raises one InputError that names every unusable record.
+
+    ``known`` gives the labels of the terms that the model already has.
+    """
     usable, problems, unlabelled = [], [], []
     for record in records:
         if problem := _problem(record):
@@ -27,7 +32,7 @@ def check_labelled(records: Iterable[Record]) -> list[Record]:
             usable.append(record)
         else:
             unlabelled.append(record.origin)
-    for doubt in (*_conflicts(usable), *_likely_typos(usable)):
+    for doubt in (*_repeats(usable), *_shifted(usable), *_likely_typos(usable, known or {})):
         logger.warning("%s", doubt)
     if problems:
         count = "1 row" if len(problems) == 1 else f"{len(problems):,} rows"
@@ -51,8 +56,9 @@ def _some(origins: Sequence[str]) -> str:
     return ", ".join(origins[:_ROWS_NAMED_IN_LOG]) + ", ..." * (len(origins) > _ROWS_NAMED_IN_LOG)
 
 
-def _conflicts(records: Iterable[Record]) -> Iterator[str]:
+def _repeats(records: Iterable[Record]) -> Iterator[str]:
     latest: dict[tuple[str | None, str, int | None], Record] = {}
+    copies = []
     for record in records:
         place = record.lemma, record.text, record.start
         if (earlier := latest.get(place)) and earlier.senses[0] != record.senses[0]:
@@ -60,27 +66,55 @@ def _conflicts(records: Iterable[Record]) -> Iterator[str]:
                 f"{record.origin}: the label {record.senses[0]!r} conflicts with {earlier.senses[0]!r} at "
                 f"{earlier.origin}, for the same word in the same sentence. The later row is used."
             )
+        elif earlier:
+            copies.append(record.origin)
         latest[place] = record
+    if copies:
+        yield f"Rows that repeat an earlier one count once: {len(copies)} ({_some(copies)})."
 
 
-def _likely_typos(records: Iterable[Record]) -> Iterator[str]:
-    terms: dict[str | None, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+def _shifted(records: Iterable[Record]) -> Iterator[str]:
+    origins = [
+        record.origin
+        for record in records
+        if record.start
+        and record.lemma
+        and record.text.startswith(record.lemma, record.start - 1)
+        and not record.text.startswith(record.lemma, record.start)
+    ]
+    if origins:
+        yield f"{_some(origins)}: the term begins one character before start. Count characters from 0."
+
+
+def _likely_typos(records: Iterable[Record], known: Mapping[str, Sequence[str]]) -> Iterator[str]:
+    terms: dict[str, list[str]] = defaultdict(list)
+    labels: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for record in records:
-        terms[record.lemma][record.senses[0]].append(record.origin)
-    for term, origins in terms.items():
-        labels = sorted(origins, key=lambda label: -len(origins[label]))
-        for n, label in enumerate(labels):
-            if meant := next(
-                (other for other in labels[:n] if _alike(label, other, len(origins[label]))), None
-            ):
+        terms[record.lemma or ""].append(record.origin)
+        labels[record.lemma or ""][record.senses[0]].append(record.origin)
+    spellings = {_folded(term): term for term in known}
+    for term in sorted(terms, key=lambda term: -len(terms[term])):
+        if term not in known and (usual := spellings.setdefault(_folded(term), term)) != term:
+            yield f"{_some(terms[term])}: the term {term!r} looks like {usual!r}. It is a term of its own."
+    for term, origins in labels.items():
+        surer = list(known.get(term, ()))
+        for label in sorted(
+            (label for label in origins if label not in surer), key=lambda x: -len(origins[x])
+        ):
+            if meant := next((other for other in surer if _alike(label, other, len(origins[label]))), None):
                 yield (
-                    f"{_some(origins[label])}: the label {label!r} of {term} looks like a typo for {meant!r}. "
-                    "It is trained as a sense of its own."
+                    f"{_some(origins[label])}: the label {label!r} of {term} looks like a typo for "
+                    f"{meant!r}. It is trained as a sense of its own."
                 )
+            surer.append(label)
+
+
+def _folded(text: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def _alike(label: str, other: str, uses: int) -> bool:
-    one, two = ("".join(unicodedata.normalize("NFKC", text).casefold().split()) for text in (label, other))
+    one, two = _folded(label), _folded(other)
     if one == two:
         return True
     numbered_alike = re.findall(r"\d+", one) == re.findall(r"\d+", two)

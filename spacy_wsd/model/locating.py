@@ -1,7 +1,8 @@
 """Completing records that lack their term or its offsets."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ..features.occurrences import Occurrence, marked
@@ -35,14 +36,26 @@ def with_spans(records: Iterable[Record], model: Model) -> list[Record]:
     ]
     names = {located[n].lemma or "" for n in unplaced}
     finder = TermFinder(known_forms(model, names, [r for r in located if _is_usable(r) and r.span]))
-    for tokens, batch in parsed(unplaced, lambda n: located[n].text):
+    for n, spans in zip(unplaced, _spans([located[n] for n in unplaced], finder), strict=True):
+        located[n] = _placed(located[n], spans)
+    return located
+
+
+def term_spans(text: str, name: str, model: Model) -> list[tuple[int, int]]:
+    """Where a term occurs in a text, inflected or not."""
+    return next(_spans([Record(text, lemma=name)], TermFinder(known_forms(model, [name], ()))))
+
+
+def _spans(records: Sequence[Record], finder: TermFinder) -> Iterator[list[tuple[int, int]]]:
+    for tokens, batch in parsed(records, lambda record: record.text):
         found = defaultdict(list)
         for at, terms in finder.find(tokens):
             for term in terms:
-                found[int(tokens.doc[at.first]), term].append(at)
-        for doc, n in batch:
-            located[n] = _placed(located[n], found[doc, located[n].lemma or ""])
-    return located
+                found[int(tokens.doc[at.first]), term].append((at.start, at.end))
+        for doc, record in batch:
+            name = record.lemma or ""
+            # As it stands, if Sudachi cut the text elsewhere.
+            yield found[doc, name] or [match.span() for match in re.finditer(re.escape(name), record.text)]
 
 
 def _is_usable(record: Record) -> bool:
@@ -74,11 +87,7 @@ def _checked(record: Record) -> Record:
     return record
 
 
-def _placed(record: Record, found: Sequence[Occurrence]) -> Record:
-    spans = [(at.start, at.end) for at in found]
-    if not spans and record.lemma and record.text.count(record.lemma) == 1:  # Sudachi cut the text elsewhere
-        start = record.text.index(record.lemma)
-        spans = [(start, start + len(record.lemma))]
+def _placed(record: Record, spans: Sequence[tuple[int, int]]) -> Record:
     if len(spans) == 1:
         return replace(record, start=spans[0][0], end=spans[0][1])
     problem = f"occurs {len(spans)} times in" if spans else "is not found in"

@@ -10,10 +10,11 @@ from collections.abc import Collection, Iterable, Iterator
 from hashlib import blake2b
 
 from ..features.terms import TermFinder
+from ..features.views import Views
 from ..graph.store import Example
 from ..parsing.chunks import analysable, passage_around, passages
 from ..records import Record
-from .observing import ANYWHERE
+from .observing import ANYWHERE, Observed, observe
 
 logger = logging.getLogger(__name__)
 
@@ -43,6 +44,32 @@ def sample(
         if len(kept[name]) > 2 * limit:
             kept[name] = dict(sorted(kept[name].items())[:limit])
     return {name: [example for _, example in sorted(leads.items())[:limit]] for name, leads in kept.items()}
+
+
+def observe_leads(
+    name: str,
+    leads: Iterable[Example],
+    views: Views,
+    finder: TermFinder | None,
+    *,
+    room: int,
+    taken: set[tuple[str, int]],
+) -> list[Observed]:
+    """The first ``room`` occurrences by rank whose places are not in ``taken``, to which they are added."""
+    parts = []
+    for part in observe(name, sorted(leads, key=_stored_first) if room else (), views, finder):
+        rows = {example.place: n for n, example in reversed(list(enumerate(part.examples)))}
+        parts.append(part.take(sorted(n for place, n in rows.items() if place not in taken)[:room]))
+        taken |= {example.place for example in parts[-1].examples}
+        if not (room := room - len(parts[-1].examples)):
+            break
+    return parts
+
+
+def _stored_first(example: Example) -> tuple[bytes, bool, int]:
+    """By rank; within a text, a placed example goes before a search, which would only find it again."""
+    text, start = rank(example)
+    return text, start < 0, start
 
 
 def _leads(

@@ -15,7 +15,7 @@ from .core import Model
 from .fitting import fit_terms
 from .locating import known_forms
 from .observing import Observed, observe
-from .sampling import example_of, rank, sample
+from .sampling import example_of, observe_leads, rank, sample
 from .term import Term, TermSense
 
 _ROWS_FITTED_TOGETHER = 40_000  # about 250 MB of features
@@ -133,25 +133,11 @@ def _observe_plan(model: Model, name: str, plan: _Plan, finder: TermFinder | Non
     parts = list(observe(name, sorted(plan.labelled.values(), key=rank), model.views))
     if not parts:
         raise InputError(f"No example of {name} marks a word.")
-    taken = set(plan.labelled)
+    taken, room = set(plan.labelled), model.settings.max_unlabelled
     for is_guide in (True, False):
-        room = model.settings.max_unlabelled
-        leads = sorted(
-            (example for example in plan.unlabelled if example.guide == is_guide), key=_stored_first
-        )
-        for part in observe(name, leads if room else (), model.views, finder):
-            rows = {example.place: n for n, example in reversed(list(enumerate(part.examples)))}
-            parts.append(part.take(sorted(n for place, n in rows.items() if place not in taken)[:room]))
-            taken |= {example.place for example in parts[-1].examples}
-            if not (room := room - len(parts[-1].examples)):
-                break
+        leads = [example for example in plan.unlabelled if example.guide == is_guide]
+        parts += observe_leads(name, leads, model.views, finder, room=room, taken=taken)
     return Observed.join(parts)
-
-
-def _stored_first(example: Example) -> tuple[bytes, bool, int]:
-    """By rank; within a text, a placed example goes before a search, which would only find it again."""
-    text, start = rank(example)
-    return text, start < 0, start
 
 
 def describe(model: Model, name: str, fitted: Term, seen: Observed, glosses: Mapping[str, str]) -> Term:

@@ -1,6 +1,8 @@
 """Training a model folder, and changing its examples later."""
 
-from collections.abc import Iterable, Iterator
+import logging
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -13,11 +15,19 @@ from ..model import training
 from ..model.core import Model
 from ..model.folder import BUNDLED, check_destination, check_model, load_model, save_model, writing
 from ..model.locating import locate
+from ..model.observing import Observed
 from ..model.settings import Settings
+from ..model.term import TermSense
 from ..model.training import SILENT, Monitor
-from .inputs import Source, records_of
+from ..model.validation import Quality, cross_validate
+from .inputs import Source, records_of, strings
 from .resources import read_thesaurus, read_word_vectors
 
+logger = logging.getLogger(__name__)
+
+OnQuality = Callable[[Quality], object] | None
+
+_MARKERS_AND_SPACE = re.compile(r"[【】\s]")
 _SENTENCE_CHARS = 8  # anything shorter must match a stored text whole
 
 
@@ -30,12 +40,14 @@ def train(
     thesaurus: str | Path | None = None,
     vectors: str | Path | None = None,
     overwrite: bool = False,
+    on_quality: OnQuality = None,
     monitor: Monitor = SILENT,
     **settings: Any,
 ) -> Model:
     """Train a model and save it in the folder ``output``. ``settings`` are those of `Settings`.
 
     ``like`` is a sample of the text to be tagged: the unlabelled examples closest to it are chosen.
+    With ``on_quality``, the terms are cross-validated, and it is called with the result.
     """
     if like:
         settings.setdefault("select", "closest")
@@ -45,10 +57,12 @@ def train(
         vectors=read_word_vectors(Path(vectors)) if vectors else None,
     )
     check_destination(Path(output).expanduser(), overwrite=overwrite)
-    model = _with_examples(empty, labelled, unlabelled, like, monitor)
+    model, quality = _with_examples(empty, labelled, unlabelled, like, monitor, validate=bool(on_quality))
     if not model.terms:
         raise InputError("There is no labelled example to train on. Each needs a text, a term and a sense.")
     save_model(model, output, overwrite=overwrite)
+    if on_quality:
+        on_quality(quality)
     return model
 
 
@@ -59,11 +73,19 @@ def add(
     unlabelled: Source = (),
     like: Source = (),
     output: str | Path | None = None,
+    on_quality: OnQuality = None,
     monitor: Monitor = SILENT,
 ) -> Model:
     """Add or relabel examples and refit their terms, in place or into the new folder ``output``."""
     with _changing(model, output) as change:
-        change.model = _with_examples(change.model, labelled, unlabelled, like, monitor)
+        before = change.model
+        change.model, quality = _with_examples(
+            before, labelled, unlabelled, like, monitor, validate=bool(on_quality)
+        )
+    if change.model.store == before.store and _senses(change.model) == _senses(before):
+        logger.warning("Nothing is new to %s.", model)
+    elif on_quality:
+        on_quality(quality)
     return change.model
 
 
@@ -80,14 +102,17 @@ def remove(
 
     A listed sentence goes from every term, labelled or not, so that its text is gone from the model.
     """
-    names, parts = _strings(terms), _strings(containing)
-    texts = {record.text.strip() for record in records_of(examples, labelled=False)} - {""}
-    if "" in parts or not (names or parts or texts):
+    names, parts = set(strings(terms)), strings(containing)
+    listed = _listed_sentences(examples)
+    if "" in parts or not (names or parts or listed):
         raise InputError("Say what to remove: terms, a file of sentences, or text that they contain.")
 
+    matched: set[str] = set()
+
     def unwanted(name: str, example: Example) -> bool:
-        stored = example.text.strip()
-        return name in names or any(part in stored for part in parts) or _is_among(stored, texts)
+        matches = _matching(_plain(example.text), listed)
+        matched.update(matches)
+        return bool(matches) or name in names or any(part in example.text for part in parts)
 
     with _changing(model, output) as change:
         if unknown := names - change.model.terms.keys():
@@ -95,6 +120,11 @@ def remove(
         before, change.model = change.model, training.remove_examples(change.model, unwanted, monitor=monitor)
         if change.model is before:
             raise InputError(f"No example of {model} matches, so nothing was removed.")
+        if not change.model.terms:
+            raise InputError(f"That would leave {model} empty, so nothing was removed. List fewer examples.")
+    for text, origin in listed.items():
+        if text not in matched:
+            logger.warning("%s: %s does not hold this sentence.", origin, model)
     return change.model
 
 
@@ -117,23 +147,46 @@ def export(model: str | Path, output: str | Path, *, overwrite: bool = False) ->
     return bare
 
 
-def _strings(values: Iterable[str]) -> set[str]:
-    return {values} if isinstance(values, str) else set(values)
+def _listed_sentences(examples: Source) -> dict[str, str]:
+    """Each with its origin. A bad row is refused, since its sentence would stay in the model."""
+    records = list(records_of(examples, labelled=False))
+    check_labelled(record for record in records if record.error)
+    return {text: record.origin for record in records if (text := _plain(record.text))}
 
 
-def _is_among(stored: str, texts: set[str]) -> bool:
+def _plain(text: str) -> str:
+    return _MARKERS_AND_SPACE.sub("", text)
+
+
+def _matching(stored: str, texts: Iterable[str]) -> list[str]:
     """A stored text may be a whole line of several sentences, or a part of a long one."""
-    return stored in texts or any(
-        text in stored or stored in text for text in texts if len(text) >= _SENTENCE_CHARS
-    )
+    return [
+        text
+        for text in texts
+        if text == stored or (len(text) >= _SENTENCE_CHARS and (text in stored or stored in text))
+    ]
+
+
+def _senses(model: Model) -> dict[str, tuple[TermSense, ...]]:
+    return {name: term.senses for name, term in model.terms.items()}
 
 
 def _with_examples(
-    model: Model, labelled: Source, unlabelled: Source, like: Source, monitor: Monitor
-) -> Model:
+    model: Model, labelled: Source, unlabelled: Source, like: Source, monitor: Monitor, *, validate: bool
+) -> tuple[Model, Quality]:
+    quality = Quality(model.settings.method, {})
+
+    def observed(terms: Mapping[str, Observed]) -> None:
+        monitor.observed(terms)
+        if validate:
+            quality.terms.update({name: cross_validate(seen, model.settings) for name, seen in terms.items()})
+
     streams = [records_of(source, labelled=False) for source in (unlabelled, like)]
-    usable = check_labelled(locate(records_of(labelled, labelled=True), model))
-    return training.add_examples(model, usable, *streams, monitor=monitor)
+    known = {name: [sense.id for sense in term.senses] for name, term in model.terms.items()}
+    usable = check_labelled(locate(records_of(labelled, labelled=True), model), known)
+    return training.add_examples(
+        model, usable, *streams, monitor=replace(monitor, observed=observed)
+    ), quality
 
 
 class _Change:
