@@ -5,9 +5,34 @@ from typing import Annotated
 
 import typer
 
+from .options import Overwrite
 from .progress import progress
 
 app = typer.Typer(help="Make a model that tags every word.", no_args_is_help=True)
+
+
+@app.command()
+def create(
+    inventory: Annotated[
+        Path,
+        typer.Argument(
+            metavar="FILE", help="Japanese WordNet's tab file, JMdict's XML or a table of senses."
+        ),
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The folder to write.")],
+    encoder: Annotated[bool, typer.Option("--encoder", help="Add a transformer, which is slower.")] = False,
+    overwrite: Overwrite = False,
+) -> None:
+    """Make a model that tags the words of another dictionary, or of your own table."""
+    from ..model.training import Monitor
+    from ..workflows.inventories import create_dictionary
+
+    model = create_dictionary(
+        inventory, output, encoder=encoder, overwrite=overwrite, monitor=Monitor(progress)
+    )
+    senses = len(model.inventory.senses)  # type: ignore[union-attr]
+    learned = sum(bool(term.arrays) for term in model.terms.values())
+    typer.echo(f"{output}: {senses:,} senses. Words trained on examples: {learned:,}.")
 
 
 @app.command()

@@ -23,18 +23,23 @@ class Sense(NamedTuple):
     """From: kana (usually so written), dead (archaic or obscure), slang, idiom."""
     only: tuple[str, ...] = ()
     """The spellings and readings to which it is limited."""
+    cues: tuple[str, ...] = ()
+    """The normalised content words of its Japanese definition, examples and synonyms."""
+    examples: int = 0
+    """How many examples the inventory gives."""
 
 
 class Entry(NamedTuple):
     spellings: tuple[Form, ...]
     readings: tuple[Form, ...]
-    """In kana. Each list has the usual form first; one of them may be empty."""
+    """In kana. Each list has the usual form first. Both are empty for a sense that many words share."""
     senses: tuple[Sense, ...]
 
     @property
     def headword(self) -> str:
         in_kana = not self.spellings or (self.readings and "kana" in self.senses[0].marks)
-        return (self.readings if in_kana else self.spellings)[0].text
+        forms = self.readings if in_kana else self.spellings
+        return forms[0].text if forms else ""
 
 
 class Inventory(Protocol):

@@ -1,42 +1,80 @@
-"""An inventory that is held in memory and saved with its model."""
+"""An inventory that is saved with its model."""
 
-from collections import defaultdict
-from collections.abc import Iterable
-from typing import Any
+import json
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
 
 from .entries import Entry, Form, Sense
 
+Kind = Literal["jmdict", "wordnet", "table"]
 
+_dumps = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+@dataclass(frozen=True, repr=False)
 class ListedInventory:
-    def __init__(self, entries: Iterable[Entry]) -> None:
-        self.entries = list(entries)
-        self._by_form: dict[str, list[Entry]] = defaultdict(list)
-        self._by_sense = {sense.id: entry for entry in reversed(self.entries) for sense in entry.senses}
-        self._expressions: set[str] = set()
-        for entry in self.entries:
-            forms = {form.text for form in entry.spellings + entry.readings}
-            for form in forms:
-                self._by_form[form].append(entry)
-            if any("expression" in sense.parts for sense in entry.senses):
-                self._expressions |= forms
+    """It stays in its stored form, lists of strings, so that a large one loads fast and takes little room."""
 
-    def lookup(self, form: str) -> list[Entry]:
-        return self._by_form.get(form, [])
-
-    def entry_of(self, sense: str) -> Entry | None:
-        return self._by_sense.get(sense)
-
-    def expressions(self) -> set[str]:
-        return self._expressions
+    kind: Kind
+    entries: list[str]
+    senses: list[str]
+    """As JSON. An entry names its senses by position, since many words share a WordNet synset."""
+    by_form: list[str]
+    by_id: list[str]
+    """Sorted lines of a key, a tab and the position of an entry."""
+    phrases: list[str]
 
     @classmethod
-    def from_json(cls, entries: list[Any]) -> "ListedInventory":
-        """From ``entries`` as JSON holds them: lists in place of tuples."""
-        return cls(
-            Entry(
-                tuple(Form(*form) for form in spellings),
-                tuple(Form(*form) for form in readings),
-                tuple(Sense(id_, gloss, text, *map(tuple, rest)) for id_, gloss, text, *rest in senses),  # type: ignore[arg-type]
-            )
-            for spellings, readings, senses in entries
+    def of(cls, kind: Kind, entries: Iterable[Entry], phrases: Iterable[str] = ()) -> "ListedInventory":
+        """``phrases`` are forms that run over several words, beside those of the expressions."""
+        stored, by_form, by_id, phrases = [], [], [], set(phrases)
+        senses: dict[Sense, int] = {}
+        for n, entry in enumerate(entries):
+            positions = [senses.setdefault(sense, len(senses)) for sense in entry.senses]
+            stored.append(_dumps([entry.spellings, entry.readings, positions]))
+            forms = {form.text for form in entry.spellings + entry.readings}
+            by_form += [f"{form}\t{n}" for form in forms]
+            if kind != "table":  # whose ids, such as 1 and 2, mean something only beside their word
+                by_id += [f"{sense.id}\t{n}" for sense in entry.senses]
+            if any("expression" in sense.parts for sense in entry.senses):
+                phrases |= forms
+        return cls(kind, stored, list(map(_dumps, senses)), sorted(by_form), sorted(by_id), sorted(phrases))
+
+    def lookup(self, form: str) -> list[Entry]:
+        return [self._entry(n) for n in sorted(_positions(self.by_form, form))]
+
+    def entry_of(self, sense: str) -> Entry | None:
+        positions = list(_positions(self.by_id, sense))
+        entry = self._entry(positions[0]) if positions else None
+        if entry and self.kind == "wordnet":  # a synset belongs to no one word
+            return Entry((), (), tuple(own for own in entry.senses if own.id == sense))
+        return entry
+
+    def expressions(self) -> frozenset[str]:
+        return self._expressions
+
+    @cached_property
+    def _expressions(self) -> frozenset[str]:
+        return frozenset(self.phrases)
+
+    def _entry(self, position: int) -> Entry:
+        spellings, readings, senses = json.loads(self.entries[position])
+        return Entry(
+            tuple(map(Form._make, spellings)),
+            tuple(map(Form._make, readings)),
+            tuple(map(self._sense, senses)),
         )
+
+    def _sense(self, position: int) -> Sense:
+        fields = json.loads(self.senses[position])
+        return Sense._make(tuple(field) if isinstance(field, list) else field for field in fields)
+
+
+def _positions(index: list[str], key: str) -> Iterator[int]:
+    for line in index[bisect_left(index, f"{key}\t") : bisect_left(index, f"{key}\n")]:
+        found, _, position = line.rpartition("\t")
+        if found == key:
+            yield int(position)

@@ -5,7 +5,7 @@ import json
 import math
 import zipfile
 import zlib
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from typing import Any
 
 import numpy as np
@@ -39,7 +39,7 @@ def model_to_bytes(model: Model) -> bytes:
         "format": FORMAT,
         "versions": model.versions,
         "settings": asdict(model.settings),
-        "inventory": inventory.entries if isinstance(inventory, ListedInventory) else inventory and "jmdict",
+        "inventory": _listed(inventory) if isinstance(inventory, ListedInventory) else inventory and "jmdict",
         "thesaurus": model.thesaurus,
         "vectors": model.vectors and [model.vectors.words, place(model.vectors.matrix.astype(np.float32))],
         "terms": {
@@ -54,6 +54,10 @@ def model_to_bytes(model: Model) -> bytes:
             if data is not None:
                 archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
     return output.getvalue()
+
+
+def _listed(inventory: ListedInventory) -> list[Any]:
+    return [getattr(inventory, field.name) for field in fields(inventory)]
 
 
 def model_from_bytes(data: bytes, source: str = "the model") -> Model:
@@ -95,7 +99,7 @@ def _model(header: dict[str, Any], pool: bytes, store: bytes | None) -> Model:
             for name, (senses, forms, readings, arrays) in header["terms"].items()
         },
         store=store,
-        inventory=JMdict() if inventory == "jmdict" else inventory and ListedInventory.from_json(inventory),
+        inventory=JMdict() if inventory == "jmdict" else inventory and ListedInventory(*inventory),
         thesaurus=header["thesaurus"],
         vectors=vectors and WordVectors(vectors[0], array(*vectors[1])),
         versions=header["versions"],

@@ -24,7 +24,7 @@ _LITERAL_ODDS = 0.3  # for an expression of which the model knows nothing
 
 def word_name(tokens: Tokens, at: Occurrence, entry: Entry) -> str:
     """The name of the term that holds what is learned of this occurrence of the entry."""
-    return word_at(tokens, at).norm if at.first == at.last else _expression_name(entry)
+    return _expression_name(entry) if at.first < at.last and entry.headword else word_at(tokens, at).norm
 
 
 def _expression_name(entry: Entry) -> str:
@@ -118,7 +118,7 @@ class Dictionary:
         entries = [entry for form in forms for entry in self._inventory.lookup(form)]
         if not entries and (in_hiragana := hiragana(word.lemma)) != word.lemma:
             entries = list(self._inventory.lookup(in_hiragana))
-        return list({entry.senses[0].id: entry for entry in entries}.values())
+        return list(_without_repeats(entries))
 
     def _expression_candidates(self, form: str) -> tuple[Candidates, bool]:
         entries = self._inventory.lookup(form)
@@ -156,6 +156,15 @@ class Dictionary:
         return Candidates(options, weights, term if term.arrays else None)
 
 
+def _without_repeats(entries: Sequence[Entry]) -> Iterator[Entry]:
+    """Each sense once: two forms may lead to one entry, or to WordNet entries that share a synset."""
+    seen: set[str] = set()
+    for entry in entries:
+        if new := tuple(sense for sense in entry.senses if sense.id not in seen):
+            seen.update(sense.id for sense in new)
+            yield entry._replace(senses=new)
+
+
 def _listed_first(
     word: Word, listed: Sequence[TermSense], options: list[Option], alone: np.ndarray, beside: np.ndarray
 ) -> tuple[list[Option], np.ndarray]:
@@ -178,6 +187,5 @@ def _option(word: Word, entry: Entry, sense: Sense) -> Option:
     readings = [form.text for form in entry.readings]
     allowed = [reading for reading in readings if reading in sense.only] or readings
     reading = word.lemma if word.lemma in allowed else word.reading if word.reading in allowed else None
-    return Option(
-        entry.headword, sense.id, sense.gloss, reading or next(iter(allowed), None), sense.paraphrase
-    )
+    lemma = entry.headword or word.norm
+    return Option(lemma, sense.id, sense.gloss, reading or next(iter(allowed), None), sense.paraphrase)

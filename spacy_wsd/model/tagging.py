@@ -1,18 +1,22 @@
 """Answers for parsed text, from one model or several."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ..errors import InputError
 from ..features.occurrences import Occurrence, marked
+from ..features.terms import TermFinder, forms_of_name
 from ..features.tokens import Tokens
 from ..inventory.jmdict import JMdict
+from ..inventory.listed import ListedInventory
 from ..records import Answer
 from .candidates import Candidates, Option, Question, Ranking, rank_candidates
 from .core import Model
+from .cues import Cues, listed_sense
 from .dictionary import Dictionary
 from .term import LITERAL
 
@@ -40,20 +44,27 @@ class Tagger:
         check_threshold(threshold)
         self.model = model
         self.threshold = threshold
-        self.dictionary = model.inventory and Dictionary(model, model.inventory)
+        inventory = model.inventory
+        kind = inventory.kind if isinstance(inventory, ListedInventory) else "jmdict"
+        self._is_table = kind == "table"
+        self.dictionary = Dictionary(model, inventory) if inventory and not self._is_table else None
+        self._finder = _table_finder(model) if self._is_table else model.finder
+        self._rank: Callable[[Tokens, Sequence[Question]], list[Ranking]] = partial(rank_candidates, model)
+        if inventory and kind != "jmdict":
+            self._rank = Cues(model, inventory, ordered=self._is_table).rank
         self._of_term: dict[str, Candidates] = {}
 
     def may_answer(self, text: str) -> bool:
         """False only where ``find`` would find nothing."""
-        return bool(self.dictionary or self.model.finder.possible_terms(text))
+        return bool(self.dictionary or self._finder.possible_terms(text))
 
     def find(self, tokens: Tokens) -> list[list[Answer]]:
         """Each Doc's mentions, in text order."""
         found: list[list[Answer]] = [[] for _ in tokens.docs]
         if self.dictionary:
             found = self._mentions(tokens, self._dictionary_words(tokens, self.dictionary), own=False)
-        if self.model.finder.terms:
-            places = self.model.finder.find(tokens)
+        if self._finder.terms:
+            places = self._finder.find(tokens)
             ranked = zip([at for at, _ in places], self._best_terms(tokens, places), strict=True)
             own = self._mentions(tokens, _without_replaced(ranked), own=True)
             found = [merge(*both) for both in zip(found, own, strict=True)]
@@ -67,12 +78,12 @@ class Tagger:
                 continue
             if lemma and lemma in self.model.terms and self.model.terms[lemma].forms:
                 terms[n] = at, {lemma: 1}
-            elif names := self.model.finder.terms_at(tokens, at):
+            elif names := self._finder.terms_at(tokens, at):
                 terms[n] = at, names
             elif self.dictionary and (question := self.dictionary.marked(tokens, at, lemma)):
                 words[n] = question
         rankings = dict(zip(terms, self._best_terms(tokens, list(terms.values())), strict=True))
-        rankings |= zip(words, rank_candidates(self.model, tokens, list(words.values())), strict=True)
+        rankings |= zip(words, self._rank(tokens, list(words.values())), strict=True)
         return [
             self._answer(mark.start, mark.end, rankings[n], n in terms) if n in rankings else None
             for n, mark in enumerate(marks)
@@ -82,7 +93,7 @@ class Tagger:
         self, tokens: Tokens, dictionary: Dictionary
     ) -> Iterator[tuple[Occurrence, Ranking]]:
         questions = [*dictionary.expressions(tokens), *dictionary.words(tokens)]
-        ranked = zip([at for at, _ in questions], rank_candidates(self.model, tokens, questions), strict=True)
+        ranked = zip([at for at, _ in questions], self._rank(tokens, questions), strict=True)
         return _without_replaced((at, ranking) for at, ranking in ranked if ranking.best.sense != LITERAL)
 
     def _best_terms(
@@ -92,7 +103,7 @@ class Tagger:
         questions: list[Question] = [
             (at, self._candidates(name)) for at, names in places for name in sorted(names)
         ]
-        rankings = iter(rank_candidates(self.model, tokens, questions))
+        rankings = iter(self._rank(tokens, questions))
 
         def fit(ranking: Ranking, at: Occurrence, names: dict[str, int]) -> float:
             readings = self.model.terms[ranking.best.lemma].readings
@@ -113,12 +124,13 @@ class Tagger:
             options = []
             for own in term.senses:
                 option = Option(name, own.id, own.gloss, None, own.paraphrase)
-                if entry := (self.model.inventory or JMdict()).entry_of(own.id):
-                    gloss = next(sense.gloss for sense in entry.senses if sense.id == own.id)
-                    reading = entry.readings[0].text if entry.readings else None
-                    option = option._replace(gloss=own.gloss or gloss, reading=reading)
+                if listed := listed_sense(self.model.inventory or JMdict(), name, own.id):
+                    sense, reading = listed
+                    option = Option(
+                        name, own.id, own.gloss or sense.gloss, reading, own.paraphrase or sense.paraphrase
+                    )
                 options.append(option)
-            self._of_term[name] = Candidates(options, np.ones(len(options)), term)
+            self._of_term[name] = Candidates(options, np.ones(len(options)), term if term.arrays else None)
         return self._of_term[name]
 
     def _mentions(
@@ -155,6 +167,13 @@ class Tagger:
         if self.threshold and (novel or score < self.threshold):
             return answer._replace(sense=None, gloss=None, reading=None, paraphrase=None)
         return answer
+
+
+def _table_finder(model: Model) -> TermFinder:
+    """A table's word stays when its last example is removed, and with that the forms that it had."""
+    return TermFinder(
+        {name: term.forms or dict.fromkeys(forms_of_name(name), 0) for name, term in model.terms.items()}
+    )
 
 
 def _without_replaced(ranked: Iterable[tuple[Occurrence, Ranking]]) -> Iterator[tuple[Occurrence, Ranking]]:
