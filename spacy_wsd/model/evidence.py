@@ -32,24 +32,24 @@ _FITTING = {
     "助詞": {"particle"},
 }
 # Each clue's weight for a word that the model knows nothing of, and beside what it has learned of a word.
-# benchmarks/evidence.py fits them.
+# They are rounded from conditional logistic regressions on assets/labels, cross-validated for the second.
 WEIGHTS = {
-    "written so": (1.0, 0.8),
-    "normalised so": (1.0, 0.0),
-    "priority of the form": (1.5, 0.0),
-    "common entry": (1.0, 0.0),
-    "first form": (0.7, 0.3),
-    "irregular form": (-0.5, 0.0),
-    "read so": (1.5, 0.8),
-    "kana, though not usually": (-1.0, -0.3),
-    "kanji, though usually kana": (-0.5, -0.3),
-    "part of speech fits": (1.5, 0.5),
-    "role fits": (1.0, 0.5),
-    "limited to other forms": (-2.0, -1.5),
-    "first sense": (0.7, 0.0),
-    "log of its position": (-0.8, 0.0),
+    "written so": (0.4, 0.9),
+    "normalised so": (1.3, 0.0),
+    "priority of the form": (0.8, 0.0),
+    "common entry": (1.1, 0.3),
+    "first form": (1.0, 0.0),
+    "irregular form": (-0.8, 0.0),
+    "read so": (1.0, 0.7),
+    "kana, though not usually": (-1.6, -0.1),
+    "kanji, though usually kana": (-0.3, 0.0),
+    "part of speech fits": (0.3, 0.2),
+    "role fits": (1.9, 1.2),
+    "limited to other forms": (-1.1, -0.4),
+    "first sense": (0.4, 0.0),
+    "log of its position": (-1.1, -0.1),
     "dead": (-2.0, 0.0),
-    "slang": (-1.0, 0.0),
+    "slang": (-0.8, 0.0),
 }
 ALONE, BESIDE_TERM = np.array(list(WEIGHTS.values())).T
 
