@@ -12,9 +12,13 @@ if TYPE_CHECKING:
     from .pipeline.loading import load
     from .workflows.cooccurrence import Cooccurrence
     from .workflows.evaluation import evaluate
+    from .workflows.inventories import create_dictionary
+    from .workflows.explaining import explain
+    from .workflows.labelling import examples, start, suggest
+    from .workflows.report import report
     from .workflows.sense_cooccurrence import SenseCooccurrence
     from .workflows.tagging import tag, tag_stream
-    from .workflows.training import add, rebuild, remove, train
+    from .workflows.training import add, export, rebuild, remove, train
 
 # spaCy imports this package for every pipeline in the environment, so the rest is imported on use.
 _MODULES = {
@@ -22,11 +26,18 @@ _MODULES = {
     "SenseCooccurrence": "workflows.sense_cooccurrence",
     "accelerate": "parsing.ginza",
     "add": "workflows.training",
+    "create_dictionary": "workflows.inventories",
     "evaluate": "workflows.evaluation",
+    "examples": "workflows.labelling",
+    "explain": "workflows.explaining",
+    "export": "workflows.training",
     "load": "pipeline.loading",
     "rebuild": "workflows.training",
     "remove": "workflows.training",
     "render": "pipeline.display",
+    "report": "workflows.report",
+    "start": "workflows.labelling",
+    "suggest": "workflows.labelling",
     "tag": "workflows.tagging",
     "tag_stream": "workflows.tagging",
     "train": "workflows.training",
@@ -42,11 +53,18 @@ __all__ = [
     "WsdError",
     "accelerate",
     "add",
+    "create_dictionary",
     "evaluate",
+    "examples",
+    "explain",
+    "export",
     "load",
     "rebuild",
     "remove",
     "render",
+    "report",
+    "start",
+    "suggest",
     "tag",
     "tag_stream",
     "train",

@@ -7,6 +7,8 @@ import typer
 
 from ..cooccurrence import settings as defaults
 from ..cooccurrence.settings import Settings
+from .options import Inputs, Jobs, Ray
+from .progress import progress
 from .tables import show
 
 if TYPE_CHECKING:
@@ -28,7 +30,7 @@ Threshold = Annotated[float, typer.Option(help="Keep only co-occurring words wit
 
 @app.command()
 def count(
-    inputs: Annotated[list[Path], typer.Argument(help="Text, JSON Lines or table files, or folders.")],
+    inputs: Inputs,
     output: NewCounts,
     context: Annotated[str, typer.Option(help=", ".join(defaults.CONTEXTS))] = Settings.context,
     window: Annotated[int, typer.Option(help="The greatest distance, in words.")] = Settings.window,
@@ -42,16 +44,21 @@ def count(
     whole_files: Annotated[
         bool, typer.Option("--whole-files", help="A document is a file, rather than a line or row.")
     ] = False,
+    jobs: Jobs = None,
+    ray: Ray = None,
 ) -> None:
     """Count which words occur together."""
     from ..workflows.cooccurrence import Cooccurrence
     from ..workflows.cooccurrence_files import read_word_list
+    from ..workflows.mappers import mapper_for
 
     if output.resolve() in [path.resolve() for path in inputs]:
         raise typer.BadParameter(f"{output} is one of the inputs. Name another file.")
     counts = Cooccurrence.from_files(
         inputs,
         whole_files=whole_files,
+        mapper=mapper_for(jobs, ray),
+        progress=progress,
         context=context,
         window=window,
         form=form,

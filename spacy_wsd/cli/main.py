@@ -6,7 +6,19 @@ import sys
 import typer
 
 from ..errors import WsdError
-from . import convert, cooccurrence, corpora, dictionary, evaluate, senses, tag, train
+from . import (
+    convert,
+    cooccurrence,
+    corpora,
+    dictionary,
+    evaluate,
+    explain,
+    labelling,
+    report,
+    senses,
+    tag,
+    train,
+)
 from .progress import StderrHandler, clear_progress
 
 app = typer.Typer(
@@ -18,6 +30,10 @@ app = typer.Typer(
 app.command()(tag.tag)
 app.command()(train.train)
 app.command()(evaluate.evaluate)
+app.command()(report.report)
+app.command()(explain.explain)
+for sheet_command in (labelling.start, labelling.suggest, labelling.examples):
+    app.command(rich_help_panel="Label")(sheet_command)
 for command in (train.add, train.remove, train.rebuild, train.export):
     app.command(rich_help_panel="Change a model")(command)
 app.command(rich_help_panel="Data")(convert.convert)

@@ -18,7 +18,13 @@ Unlabelled = Annotated[
     typer.Option("--unlabelled", help="A file or folder of unlabelled text. May be repeated."),
 ]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace an existing model.")]
-Jobs = Annotated[int, typer.Option("--jobs", "-j", min=0, help="Worker processes; 0 for one on each core.")]
+Jobs = Annotated[
+    int | None,
+    typer.Option("--jobs", "-j", min=0, help="Cores to use; 0 for all. By default one, or on Ray all."),
+]
+Ray = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on Ray Data: local, auto or a cluster's address.")
+]
 Inputs = Annotated[list[Path], typer.Argument(help="Text, JSON Lines or table files, or folders.")]
 Words = Annotated[
     list[str] | None,

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ..errors import InputError
 
 TOP = 20
+SENSE_TOP = 8
 RANKING = "log-likelihood"
 WEIGHTING = "ppmi-discounted"
 SIMILARITY = "cosine"

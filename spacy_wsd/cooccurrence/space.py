@@ -1,5 +1,6 @@
 """Similarity between words, from the rows of a matrix."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,11 +31,13 @@ class WordSpace:
         """``cosine`` of the two rows, or ``jaccard``, ``simpson`` or ``dice`` of their non-zero columns."""
         return float(pairwise(self._row(a), self._row(b), measure=measure)[0, 0])
 
-    def nearest(self, word: str, *, measure: str = SIMILARITY, top: int = TOP) -> list[Scored]:
-        """The most similar other words, leaving out those that score 0 or less."""
+    def nearest(
+        self, word: str, *, measure: str = SIMILARITY, top: int = TOP, among: np.ndarray | bool = True
+    ) -> list[Scored]:
+        """The most similar other words, leaving out those that score 0 or less. ``among`` masks the rows."""
         scores = pairwise(self.matrix, self._row(word), measure=measure)[:, 0]
         scores[self.vocabulary.row(word)] = 0
-        rows = np.flatnonzero(scores > 0)
+        rows = np.flatnonzero((scores > 0) & among)
         return self.vocabulary.ranked(rows, scores[rows], top)
 
     def _row(self, word: str) -> Any:
@@ -42,14 +45,16 @@ class WordSpace:
 
 
 class ContextSpace(WordSpace):
-    """The co-occurrence matrix, whose columns are ``words`` as well."""
+    """The co-occurrence matrix, whose columns are ``contexts``."""
 
-    matrix: sparse.csr_array
+    def __init__(self, vocabulary: Vocabulary, matrix: sparse.csr_array, contexts: Sequence[str]) -> None:
+        super().__init__(vocabulary, matrix)
+        self.contexts = contexts
 
     def vector(self, word: str) -> dict[str, float]:
         """The non-zero part of the word's row. Its keys are the set of frequent co-occurring words."""
         row = self._row(word)
-        return dict(self.vocabulary.ranked(row.indices, row.data, len(self.words)))
+        return {self.contexts[row.indices[i]]: float(row.data[i]) for i in best_first(row.data, row.nnz + 1)}
 
     def shared_contexts(self, a: str, b: str, *, top: int = TOP) -> list[SharedContext]:
         """The words that go with both, those that add most to the cosine first."""
@@ -58,6 +63,6 @@ class ContextSpace(WordSpace):
         scores_a, scores_b = row_a.data[in_a], row_b.data[in_b]
         parts = scores_a * scores_b / (np.linalg.norm(row_a.data) * np.linalg.norm(row_b.data))
         return [
-            SharedContext(self.words[columns[i]], float(scores_a[i]), float(scores_b[i]), float(parts[i]))
+            SharedContext(self.contexts[columns[i]], float(scores_a[i]), float(scores_b[i]), float(parts[i]))
             for i in best_first(parts, top)
         ]

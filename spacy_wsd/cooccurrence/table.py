@@ -161,7 +161,7 @@ class CooccurrenceTable:
         matrix = self.matrix(measure=weighting).astype(np.float64, copy=False)
         matrix.data[matrix.data < max(threshold, 0)] = 0
         matrix.eliminate_zeros()
-        return ContextSpace(self.vocabulary, matrix)
+        return ContextSpace(self.vocabulary, matrix, self.words)
 
     def vectors(self, *, dimensions: int | None = None, kanji_weight: float = KANJI_WEIGHT) -> WordSpace:
         """Dense vectors by truncated SVD of `space`; see `reduce_dimensions`.

@@ -65,14 +65,18 @@ def write_table(
     In a workbook, ``choices`` gives a column a drop-down list for each row, and ``widths`` sets the
     width of columns, in Latin letters, and wraps their text.
     """
-    if suffix_of(path) not in TABLE_SUFFIXES:
-        raise InputError(f"{path}: a table's name must end in one of {', '.join(TABLE_SUFFIXES)}.")
+    check_table_name(path)
     if suffix_of(path) in WORKBOOK_SUFFIXES:
         from .xlsx import write_workbook  # openpyxl is slow to import.
 
         write_workbook(path, header, rows, choices=choices or {}, widths=widths or {})
     else:
         write_lines(path, delimited_lines(chain([header], rows), separator=_separator(path)))
+
+
+def check_table_name(path: Path) -> None:
+    if suffix_of(path) not in TABLE_SUFFIXES:
+        raise InputError(f"{path}: a table's name must end in one of {', '.join(TABLE_SUFFIXES)}.")
 
 
 def table_records(rows: Iterable[Row], *, labelled: bool) -> Iterator[Record]:
@@ -84,6 +88,8 @@ def table_records(rows: Iterable[Row], *, labelled: bool) -> Iterator[Record]:
             continue
         values: dict[str, Any] = {field: _spelled(value) for field, value in row.values.items()}
         values["sense"] = values.get("sense", "").split(LIST_SEPARATOR)
+        if labelled and not values.get("start"):  # A line break in a cell is saved in either way.
+            values["text"] = values["text"].replace("\r\n", "\n")
         record = make_record(values, fields=row.cells, origin=row.origin, labelled=labelled)
         if labelled and isinstance(row.values["sense"], datetime.date | datetime.time):
             record = replace(record, error="Excel made the sense a date; format the column as text")

@@ -33,10 +33,11 @@ _UNSPACED_LANGUAGES = ("ja", "zh")
 _NO_TEXT = "marks a target that has no text"
 
 
-def read_xml(path: Path, *, labelled: bool) -> Iterator[Record]:
+def read_xml(path: Path, *, labelled: bool, optional: bool = False) -> Iterator[Record]:
     """A record for each marked target, and for each sentence without one.
 
-    A key line whose instance is not in the file is yielded last, with its senses and an error.
+    A key line whose instance is not in the file is yielded last, with its senses and an error. A
+    ``labelled`` file without any answer is refused, unless they are ``optional``.
     """
     key_path = key_beside(path) if labelled else None
     key: dict[tuple[str, ...], KeyLine] | None = None
@@ -55,7 +56,7 @@ def read_xml(path: Path, *, labelled: bool) -> Iterator[Record]:
             yield replace(record, senses=record.senses * labelled, fields=record_values(record) | item)
     if key is None:
         raise InputError(f"{path}: found neither lexelt/instance nor sentence elements in this XML file.")
-    if labelled and targets and not (answered or key):
+    if labelled and targets and not (answered or key or optional):
         raise InputError(f"{path}: has no answers. Put its key beside it, as NAME.key or NAME.gold.key.txt.")
     for name, line in key.items():
         if name not in used:

@@ -1,9 +1,10 @@
 """Answers for records, whose text is parsed here, and only where an answer may come of it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from ..parsing.chunks import batches, passage_around, passages
+from ..parsing.chunks import PASSAGE_CHARS, SENTENCE_END, batches, passage_around, passages
 from ..records import Answer, Record
 from .observing import parsed
 from .tagging import Mark, Tagger, merge
@@ -48,14 +49,31 @@ def _answers(taggers: Sequence[Tagger], records: Sequence[Record], only_marked: 
 
 
 def _passages(taggers: Sequence[Tagger], records: Sequence[Record], only_marked: bool) -> Iterator[_Passage]:
+    cut = passages_or_sentences(taggers)
     for n, record in enumerate(records):
         if record.error:
             continue
         if record.span:
             yield _Passage(n, *passage_around(record.text, *record.span), marked=True)
-        for offset, text in () if only_marked else passages(record.text):
+        for offset, text in () if only_marked else cut(record.text):
             if any(tagger.may_answer(text) for tagger in taggers):
                 yield _Passage(n, offset, text, marked=False)
+
+
+def passages_or_sentences(taggers: Sequence[Tagger]) -> Callable[[str], Iterable[tuple[int, str]]]:
+    """Where only terms are sought, a long text is parsed in just the sentences that may hold one."""
+    forms = "".join(form for tagger in taggers for form in tagger.model.finder.terms)
+    if any(tagger.dictionary for tagger in taggers) or SENTENCE_END.search(forms):  # as in Yahoo!ニュース
+        return passages
+    return lambda text: _sentences(text) if len(text) > PASSAGE_CHARS else passages(text)
+
+
+def _sentences(text: str) -> Iterator[tuple[int, str]]:
+    for offset, passage in passages(text):
+        ends = [match.end() for match in SENTENCE_END.finditer(passage)]
+        for start, end in pairwise([0, *ends, len(passage)]):
+            if start < end:
+                yield offset + start, passage[start:end]
 
 
 def _mark(doc: int, record: Record, offset: int) -> Mark:

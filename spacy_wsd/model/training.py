@@ -1,7 +1,7 @@
 """Changing a model's examples, and refitting the terms concerned. Training is a change to an empty model."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any
@@ -25,7 +25,7 @@ _ROWS_FITTED_TOGETHER = 40_000  # about 250 MB of features
 class Monitor:
     """Lets a caller follow training."""
 
-    progress: Callable[[Collection[Any], str], Iterable[Any]] = lambda items, description: items
+    progress: Callable[[Iterable[Any], str], Iterable[Any]] = lambda items, description: items
     observed: Callable[[Mapping[str, Observed]], None] = lambda terms: None
     """Sees each term's features once, so that it can measure something without another parse."""
 

@@ -35,18 +35,19 @@ def input_files(paths: Paths) -> list[Path]:
     return [file for file, _ in _files_with_genres(paths)]
 
 
-def read_records(paths: Paths, *, labelled: bool) -> Iterator[Record]:
+def read_records(paths: Paths, *, labelled: bool | None) -> Iterator[Record]:
     """Stream a record for each line, row or instance, in order. ``-`` is standard input.
 
     A bad record is yielded with its ``error``; a file that cannot be read at all raises InputError.
-    Senses are read only if ``labelled``. Files found in a folder take its name as their default genre.
+    Senses are read if ``labelled``, and with None from the files that have any. Files found in a folder take
+    its name as their default genre.
     """
     for file, genre in _files_with_genres(paths):
-        for record in _read_file(file, labelled=labelled):
+        for record in _read_any(file) if labelled is None else _read_file(file, labelled=labelled):
             yield replace(record, genre=genre) if genre and not record.genre else record
 
 
-def records_of(source: Source, *, labelled: bool) -> Iterator[Record]:
+def records_of(source: Source, *, labelled: bool | None) -> Iterator[Record]:
     """From a path, or from any mix of paths, records, and dicts as in JSON Lines."""
     items = [source] if isinstance(source, str | Path) else source
     if isinstance(items, Sequence):  # a wrong name fails now, not after the files before it are read
@@ -55,12 +56,17 @@ def records_of(source: Source, *, labelled: bool) -> Iterator[Record]:
 
 
 def _item_records(
-    item: str | Path | Record | Mapping[str, Any], number: int, labelled: bool
+    item: str | Path | Record | Mapping[str, Any], number: int, labelled: bool | None
 ) -> Iterable[Record]:
     if isinstance(item, str | Path):
         return read_records(item, labelled=labelled)
     values = record_values(item) if isinstance(item, Record) else item
-    return [make_record(values, fields=values, origin=f"item {number}", labelled=labelled)]
+    return [make_record(values, fields=values, origin=f"item {number}", labelled=labelled is not False)]
+
+
+def strings(values: Iterable[str]) -> list[str]:
+    """Each once, in order. A lone string is one value, not its characters."""
+    return [values] if isinstance(values, str) else list(dict.fromkeys(values))
 
 
 def check_output(output: Path | None, paths: Paths) -> None:
@@ -107,6 +113,17 @@ def _visible_files(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]
             yield from _visible_files(path, (*above, folder.resolve()))
         elif not is_key(path):  # It is read with its XML file.
             yield path
+
+
+def _read_any(path: Path) -> Iterator[Record]:
+    """With the senses that the file has. Plain text and standard input are taken to have none."""
+    suffix = suffix_of(path)
+    if suffix in (*WORKBOOK_SUFFIXES, *TABLE_SUFFIXES):
+        rows = read_table(path)
+        return (record for row in rows for record in table_records([row], labelled="sense" in row.values))
+    if suffix == ".xml":
+        return read_xml(path, labelled=True, optional=True)
+    return _read_file(path, labelled=suffix in (*JSONL_SUFFIXES, ".conllu", ".spacy"))
 
 
 def _read_file(path: Path, *, labelled: bool) -> Iterator[Record]:

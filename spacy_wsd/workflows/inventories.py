@@ -47,7 +47,7 @@ def create_dictionary(
     check_destination(Path(output).expanduser(), overwrite=overwrite)
     settings = Settings(encoder=DEFAULT_ENCODER if encoder else None)
     if kind == "jmdict":
-        if not (entries := dict(monitor.progress(read_jmdict(path), "Reading"))):  # type: ignore[arg-type]
+        if not (entries := dict(monitor.progress(read_jmdict(path), "Reading"))):
             raise InputError(f"{path}: found no entry with an English gloss. Use JMdict or JMdict_e.")
         model = for_edition(load_model(f"{DICTIONARY}-encoder" if encoder else DICTIONARY), entries)
     elif kind == "wordnet":
