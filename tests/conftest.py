@@ -3,6 +3,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import thinc  # noqa: F401  # before a command, run in this process, imports it without torch
 
 import spacy_wsd
 from spacy_wsd.cli.main import main

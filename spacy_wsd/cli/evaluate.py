@@ -7,6 +7,7 @@ import typer
 
 from .options import ModelName, Threshold
 from .progress import progress
+from .startup import start_quickly
 from .tables import show
 
 
@@ -20,6 +21,7 @@ def evaluate(
     ] = None,
 ) -> None:
     """Measure accuracy for each word and overall, beside that of the most frequent sense."""
+    start_quickly()
     from ..model.training import Monitor
     from ..workflows import evaluation
     from ..workflows.inputs import check_output

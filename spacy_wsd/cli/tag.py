@@ -16,8 +16,9 @@ from rich.text import Text
 
 from ..errors import InputError
 from ..records import Answer, Record
-from .options import Jobs, Threshold
+from .options import Jobs, Ray, Threshold
 from .progress import progress
+from .startup import start_quickly
 
 if TYPE_CHECKING:
     from ..workflows.inputs import Source
@@ -46,7 +47,8 @@ def tag(
         Path | None,
         typer.Option("--output", "-o", help="A .jsonl, .jsonl.gz, .xlsx, .csv, .tsv, .key or .conllu file."),
     ] = None,
-    jobs: Jobs = 1,
+    jobs: Jobs = None,
+    ray: Ray = None,
     threshold: Threshold = 0.0,
     shape: Annotated[
         Literal["table", "jsonl"] | None,
@@ -61,7 +63,8 @@ def tag(
     inputs = inputs or ["-"]
     text = text or _are_sentences(inputs, sure=bool(output))
     source: Source = [{"text": sentence} for sentence in inputs] if text else inputs
-    options: dict[str, Any] = {"model": model or [], "threshold": threshold, "jobs": jobs}
+    options: dict[str, Any] = {"model": model or [], "threshold": threshold, "jobs": jobs, "ray": ray}
+    start_quickly()
     if shape == "table" or (not shape and not output and (text or sys.stdout.isatty())):
         bad = _show(source, options)
     else:

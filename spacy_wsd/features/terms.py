@@ -2,15 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate
 from typing import NamedTuple
 
 from .occurrences import CASE_PARTICLES, Occurrence, phrases
-from .sudachi import analyse, normalised
+from .sudachi import analyse, morphemes
 from .tokens import Kind, Tokens, inflects
 
 _MAX_TOKENS = 12
+_SPACE = re.compile(r"\s")
 _AUXILIARY = "~"  # before a form that an example showed in auxiliary use, as いる in ている
 
 
@@ -55,9 +56,31 @@ def forms_of_name(lemma: str) -> set[str]:
     return forms
 
 
-def _parts(form: str) -> list[str]:
-    """What must be in a text that has the form. A phrase may be split after its case particle."""
-    return re.split(f"[{CASE_PARTICLES}]", form) if len(analyse(form)) > 2 else [form]
+class _Sieve:
+    """The forms that a run of words spells, or that a parse could tie together around a case particle.
+
+    It ignores white space, of which spaCy drops some.
+    """
+
+    def __init__(self, forms: Iterable[str]) -> None:
+        self._whole: dict[str, list[str]] = defaultdict(list)
+        self._split: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        for form in forms:
+            spelt = "".join(form.split())
+            self._whole[spelt].append(form)
+            for n, character in enumerate(spelt[1:-1], 1):
+                if character in CASE_PARTICLES:
+                    self._split[spelt[:n]].append((spelt[n + 1 :], form))
+        self._prefixes = {spelt[: n + 1] for spelt in self._whole for n in range(len(spelt))}
+
+    def __call__(self, words: list[str]) -> Iterator[str]:
+        for first in [n for n, word in enumerate(words) if word in self._prefixes]:
+            yield from (form for rest, form in self._split.get(words[first], ()) if rest in words)
+            spelt = ""
+            for n in range(first, len(words)):
+                if (spelt := spelt + words[n]) not in self._prefixes:
+                    break
+                yield from self._whole.get(spelt, ())
 
 
 class TermFinder:
@@ -70,17 +93,22 @@ class TermFinder:
         self.terms = dict(self.terms)
         self._longest = min(_MAX_TOKENS, max(map(len, self.terms), default=1))
         self._any_form = re.compile("|".join(map(re.escape, self.terms)) or "(?!)")
-        self._parts = [(_parts(form), terms) for form, terms in self.terms.items()]
+        self._sieve = _Sieve(self.terms)
 
     def possible_terms(self, text: str) -> set[str]:
         """All that ``find`` could find in the text, and perhaps more. It needs no parse."""
-        spelt = text + normalised(text)
-        return {
-            term
-            for parts, terms in self._parts
-            if parts[0] in spelt and all(part in spelt for part in parts)
-            for term in terms
-        }
+        found = morphemes(text)
+        words, norms = [m.surface() for m in found], [m.normalized_form() for m in found]
+        forms: set[str] = set()
+        if self._any_form.search(text):
+            for morpheme, word in zip(found, words, strict=True):
+                if self._any_form.search(word) and not inflects(morpheme.part_of_speech()[0]):
+                    forms.update(word[start:end] for start, end in self._inner_spans(word))
+        if "" in words or _SPACE.search("".join(words + norms)):
+            kept = [n for n, word in enumerate(words) if word.strip()]
+            words, norms = ([_SPACE.sub("", spelling[n]) for n in kept] for spelling in (words, norms))
+        forms.update(self._sieve(words), self._sieve(norms))
+        return {term for form in forms for term in self.terms[form]}
 
     def find(self, tokens: Tokens) -> list[Found]:
         found: dict[tuple[int, int, int], Found] = {}
@@ -98,13 +126,16 @@ class TermFinder:
         return {term: count for form in forms for term, count in self.terms.get(form, {}).items()}
 
     def _in_compounds(self, tokens: Tokens) -> Iterator[tuple[Occurrence, str]]:
-        """Only at the joints of Sudachi's short units, so that ライン is not found in オンライン."""
         for i, word in enumerate(tokens.words):
-            if not self._any_form.search(word) or inflects(tokens.tags[i]):
-                continue
-            joints = [0, *accumulate(len(unit.surface) for unit in analyse(word, short_units=True))]
-            offset = int(tokens.start[i])
-            for n, start in enumerate(joints):
-                for end in joints[n + 1 : n + 1 + _MAX_TOKENS]:
-                    if end - start < len(word) and word[start:end] in self.terms:
-                        yield Occurrence(i, i, offset + start, offset + end), word[start:end]
+            if self._any_form.search(word) and not inflects(tokens.tags[i]):
+                offset = int(tokens.start[i])
+                for start, end in self._inner_spans(word):
+                    yield Occurrence(i, i, offset + start, offset + end), word[start:end]
+
+    def _inner_spans(self, word: str) -> Iterator[tuple[int, int]]:
+        """Only at the joints of Sudachi's short units, so that ライン is not found in オンライン."""
+        joints = [0, *accumulate(len(unit.surface) for unit in analyse(word, short_units=True))]
+        for n, start in enumerate(joints):
+            for end in joints[n + 1 : n + 1 + _MAX_TOKENS]:
+                if end - start < len(word) and word[start:end] in self.terms:
+                    yield start, end

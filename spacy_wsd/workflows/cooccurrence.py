@@ -1,7 +1,7 @@
 """Co-occurrence counts from texts, Docs and files."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -21,13 +21,13 @@ from ..cooccurrence.tally import Tally, batched
 from ..errors import InputError
 from ..features.contexts import doc_bunsetsu, doc_units, other_forms, text_units
 from .inputs import Paths, input_files, read_records
+from .lengths import Progress, followed, unfollowed
+from .mappers import Mapper
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 logger = logging.getLogger(__name__)
-
-Mapper = Callable[[Callable[[list[str]], Counts], Iterable[list[str]]], Iterable[Counts]]
 
 BATCH_CHARACTERS = 500_000
 _BATCH_TOKENS = 20_000
@@ -53,12 +53,16 @@ class Cooccurrence(CooccurrenceTable):
         )
 
     @classmethod
-    def from_files(cls, paths: Paths, *, whole_files: bool = False, **options: Any) -> "Cooccurrence":
+    def from_files(
+        cls, paths: Paths, *, whole_files: bool = False, progress: Progress = unfollowed, **options: Any
+    ) -> "Cooccurrence":
         """Count files and folders. A document is a line, row or record, or a file if ``whole_files``."""
         if whole_files and options.get("context") != "document":
             raise InputError("Taking each file as one document only makes sense in the document context.")
         files = input_files(paths)
-        texts = ("\n".join(_texts([file])) for file in files) if whole_files else _texts(files)
+        texts: Iterable[str] = followed(_texts(files), files, progress, "Counting")
+        if whole_files:
+            texts = ("\n".join(_texts([file])) for file in progress(files, "Counting"))
         counts = cls.from_texts(texts, **options)
         if not counts.n_tokens:
             raise InputError(

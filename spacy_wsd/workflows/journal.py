@@ -10,6 +10,7 @@ import os
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from glob import escape
 from pathlib import Path
 from typing import NamedTuple
 
@@ -105,6 +106,8 @@ def journal_of(output: Path) -> Iterator[Journal]:
     except Timeout as error:
         raise InputError(f"Another run is writing {output}. Wait for it, or choose another name.") from error
     with lock:
+        for left_by_a_kill in output.parent.glob(f".{'[0-9a-f]' * 8}.{escape(output.name)}"):
+            left_by_a_kill.unlink()
         try:
             yield journal
         except BaseException:

@@ -3,7 +3,8 @@
 import logging
 import sys
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -17,8 +18,8 @@ from ..records import Record
 from .inputs import Source, check_output, records_of
 from .journal import Journal, Piece, journal_of
 from .lengths import Progress, followed, paths_among, unfollowed
+from .mappers import Mapper, mapper_for
 from .tagging_job import Encoding, TaggingJob, answers_of, as_answers, as_gzipped_lines, as_lines
-from .workers import Mapper, mapper_for
 
 logger = logging.getLogger(__name__)
 
@@ -27,7 +28,6 @@ Done = tuple[list[Record], Piece]
 
 # A score's last digits depend on its batch, so batches depend on nothing but the input.
 BATCH_CHARS = 15_000
-_REPORTED_ERRORS = 100
 
 
 @dataclass
@@ -45,14 +45,16 @@ def tag(
     *,
     model: Models = DICTIONARY,
     threshold: float = 0.0,
-    jobs: int = 1,
+    jobs: int | None = None,
+    ray: str | None = None,
     progress: Progress = unfollowed,
 ) -> Summary:
     """Write every record with its senses, in the format of ``output``'s name or as JSON Lines to stdout.
 
     ``output`` appears only when it is complete. After a kill, the same call goes on where it stopped.
+    ``jobs`` and ``ray`` are those of `mapper_for`, and do not change the output.
     """
-    run = _Run(inputs, model, threshold, mapper_for(jobs), progress)
+    run = _Run(inputs, model, threshold, mapper_for(jobs, ray), progress)
     if output is None:
         sys.stdout.flush()
         for _, piece in run.pieces(as_lines):
@@ -67,15 +69,21 @@ def tag(
             deque(run.pieces(encode, journal), maxlen=0)
             journal.publish(encode([]))  # a file of no bytes is not a gzip file
         else:
-            write_tagged(output, run.pairs(journal))
+            with closing(run.pairs(journal)) as pairs:  # so that an error stops the workers at once
+                write_tagged(output, pairs)
     return run.summary
 
 
 def tag_stream(
-    inputs: Source, *, model: Models = DICTIONARY, threshold: float = 0.0, jobs: int = 1
+    inputs: Source,
+    *,
+    model: Models = DICTIONARY,
+    threshold: float = 0.0,
+    jobs: int | None = None,
+    ray: str | None = None,
 ) -> Iterator[Pair]:
     """Each record with its answers, in order. A bad record has an ``error`` and no answers."""
-    return _Run(inputs, model, threshold, mapper_for(jobs), unfollowed).pairs()
+    return _Run(inputs, model, threshold, mapper_for(jobs, ray), unfollowed).pairs()
 
 
 class _Run:
@@ -89,7 +97,7 @@ class _Run:
         self._threshold = threshold
         self._mapper = mapper
 
-    def pairs(self, journal: Journal | None = None) -> Iterator[Pair]:
+    def pairs(self, journal: Journal | None = None) -> Generator[Pair, None, None]:
         for batch, piece in self.pieces(as_answers, journal):
             for record, error, answers in zip(batch, piece.errors, answers_of(piece.data), strict=True):
                 yield replace(record, error=error) if error else record, answers
@@ -125,6 +133,6 @@ class _Run:
     def _count(self, batch: list[Record], piece: Piece) -> None:
         self.summary.records += len(batch)
         for record, error in zip(batch, piece.errors, strict=True):
-            self.summary.bad += bool(error)
-            if error and self.summary.bad <= _REPORTED_ERRORS:
+            if error:
+                self.summary.bad += 1
                 logger.warning("%s: %s.", record.origin, error)

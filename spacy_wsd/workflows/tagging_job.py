@@ -1,5 +1,6 @@
 """What a worker does with a batch of records, on this machine or another."""
 
+import gc
 import gzip
 import json
 from collections.abc import Callable, Sequence
@@ -21,6 +22,8 @@ from ..records import Answer, Record
 from .journal import Piece
 
 Encoding = Callable[[Sequence[Pair]], bytes]
+
+_MAX_VOCABULARY = 70_000  # spaCy forgets no word that it has seen, so the parser is then loaded anew
 
 
 def as_lines(pairs: Sequence[Pair]) -> bytes:
@@ -57,6 +60,9 @@ class TaggingJob:
 
     def __call__(self, records: Sequence[Record]) -> Piece:
         pairs = self._tagged(records)
+        if len(shared_ginza().vocab) > _MAX_VOCABULARY:
+            shared_ginza.cache_clear()
+            gc.collect()
         return Piece(self._encode(pairs), [record.error for record, _ in pairs])
 
     def key(self, records: Sequence[Record]) -> str:

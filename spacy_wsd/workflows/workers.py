@@ -10,29 +10,17 @@ import signal
 import sys
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
 from multiprocessing.connection import wait
 from threading import Thread
 from typing import Any
 
 from threadpoolctl import ThreadpoolController
 
-from ..errors import InputError, WsdError
-
-Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
-"""Like ``map``. The function, the items and the results must be able to cross between processes."""
+from ..errors import WsdError
 
 # A fork shares the parent's parser and model. Elsewhere it is unsafe or missing.
 _START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 _AHEAD = 4  # items for each worker that may wait for a slow one before them
-
-
-def mapper_for(jobs: int = 1) -> Mapper:
-    """``jobs`` processes, or one for each core if it is 0."""
-    if not isinstance(jobs, int) or jobs < 0:
-        raise InputError(f"The number of jobs must be 1 or more, or 0 for every core, not {jobs!r}.")
-    jobs = jobs or (len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1)
-    return map_here if jobs == 1 else partial(_map_in_processes, jobs=jobs)
 
 
 def map_here(function: Callable[[Any], Any], items: Iterable[Any]) -> Generator[Any, None, None]:
@@ -58,7 +46,7 @@ def _one_thread(pools: ThreadpoolController) -> Iterator[None]:
                 torch.set_num_threads(threads)
 
 
-def _map_in_processes(
+def map_in_processes(
     function: Callable[[Any], Any], items: Iterable[Any], *, jobs: int
 ) -> Generator[Any, None, None]:
     workers: list[_Worker] = []
