@@ -1,8 +1,11 @@
 """The plain types that everything passes around. Offsets count characters."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
+
+Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
+"""Like ``map``. The function, the items and the results must be able to cross between processes."""
 
 
 @dataclass(frozen=True, slots=True)

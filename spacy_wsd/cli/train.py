@@ -9,6 +9,7 @@ from ..learners import DEFAULT_METHOD, METHODS
 from .options import ModelFolder, Overwrite, Unlabelled
 from .progress import progress
 from .quality import show_quality
+from .startup import start_quickly
 
 if TYPE_CHECKING:
     from ..model.core import Model
@@ -44,6 +45,7 @@ def train(
     seed: int = 0,
     overwrite: Overwrite = False,
     no_check: NoCheck = False,
+    jobs: Annotated[int | None, _advanced("Cores that search the unlabelled text; 0 for all.")] = None,
     encoder_model: Annotated[str | None, _advanced("Another encoder's hub name or folder.")] = None,
     views: Annotated[str | None, _advanced("paper or rich, in place of the method's own features.")] = None,
     thesaurus: Annotated[Path | None, _advanced("A table of words and class codes.")] = None,
@@ -64,6 +66,8 @@ def train(
     ] = None,
 ) -> None:
     """Train a model of your own terms."""
+    if method != "planetoid":
+        start_quickly()
     from ..features.views import DEFAULT_ENCODER
     from ..workflows import training
 
@@ -87,7 +91,7 @@ def train(
         vectors=vectors,
         overwrite=overwrite,
         on_quality=None if no_check else show_quality,
-        monitor=_monitor(),
+        monitor=_monitor(jobs),
         **settings,
     )
     _summarise(model, output)
@@ -166,10 +170,11 @@ def _given(**settings: Any) -> dict[str, Any]:
     return {name: value for name, value in settings.items() if value is not None}
 
 
-def _monitor() -> "Monitor":
+def _monitor(jobs: int | None = None) -> "Monitor":
     from ..model.training import Monitor
+    from ..workflows.mappers import mapper_for
 
-    return Monitor(progress)
+    return Monitor(progress, mapper=mapper_for(jobs))
 
 
 def _summarise(model: "Model", folder: str | Path) -> None:

@@ -7,17 +7,20 @@ order of the input nor on how it was divided between runs.
 import logging
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from functools import partial
 from hashlib import blake2b
+from itertools import chain
 
 from ..features.terms import TermFinder
 from ..features.views import Views
 from ..graph.store import Example
-from ..parsing.chunks import analysable, passage_around, passages
-from ..records import Record
+from ..parsing.chunks import analysable, batches, passage_around, passages
+from ..records import Mapper, Record
 from .observing import ANYWHERE, Observed, observe
 
 logger = logging.getLogger(__name__)
 
+_BATCH_CHARS = 50_000
 _SPARE = 10  # a text that may hold a term often turns out not to, once it is parsed
 
 
@@ -34,12 +37,13 @@ def example_of(record: Record) -> Example:
 
 
 def sample(
-    records: Iterable[Record], names: Collection[str], finder: TermFinder, *, cap: int
+    records: Iterable[Record], names: Collection[str], finder: TermFinder, *, cap: int, mapper: Mapper = map
 ) -> dict[str, list[Example]]:
     """For each term, enough texts to give ``cap`` examples, in the order in which they should be tried."""
     kept: dict[str, dict[tuple[bytes, int], Example]] = defaultdict(dict)
     limit = cap * _SPARE
-    for name, example in _leads(records, names, finder):
+    texts = batches(_readable(records), lambda record: len(record.text), _BATCH_CHARS)
+    for name, example in chain.from_iterable(mapper(partial(_leads, set(names), finder), texts)):
         kept[name].setdefault(rank(example), example)
         if len(kept[name]) > 2 * limit:
             kept[name] = dict(sorted(kept[name].items())[:limit])
@@ -72,15 +76,21 @@ def _stored_first(example: Example) -> tuple[bytes, bool, int]:
     return text, start < 0, start
 
 
-def _leads(
-    records: Iterable[Record], names: Collection[str], finder: TermFinder
-) -> Iterator[tuple[str, Example]]:
+def _readable(records: Iterable[Record]) -> Iterator[Record]:
     for record in records:
         if record.error:
             logger.warning("%s: %s. It is left out.", record.origin, record.error)
-        elif record.span and record.lemma in names:
-            yield record.lemma or "", example_of(record)._replace(sense=None)
+        else:
+            yield record
+
+
+def _leads(names: Collection[str], finder: TermFinder, records: list[Record]) -> list[tuple[str, Example]]:
+    leads = []
+    for record in records:
+        if record.span and record.lemma in names:
+            leads.append((record.lemma or "", example_of(record)._replace(sense=None)))
         elif not (record.span and record.lemma):  # else it marks another term
             for _, text in passages(analysable(record.text)):
-                for name in finder.possible_terms(text):
-                    yield name, Example(text, ANYWHERE, ANYWHERE, None, record.origin, record.genre)
+                anywhere = Example(text, ANYWHERE, ANYWHERE, None, record.origin, record.genre)
+                leads += [(name, anywhere) for name in finder.possible_terms(text)]
+    return leads

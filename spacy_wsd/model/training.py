@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..features.terms import TermFinder, forms_of_name
 from ..graph.store import Example, dump_graphs
 from ..parsing.ginza import parser_versions
-from ..records import Record
+from ..records import Mapper, Record
 from .core import Model
 from .fitting import fit_terms
 from .locating import known_forms
@@ -23,11 +23,13 @@ _ROWS_FITTED_TOGETHER = 40_000  # about 250 MB of features
 
 @dataclass(frozen=True)
 class Monitor:
-    """Lets a caller follow training."""
+    """Lets a caller follow training, and share it out."""
 
     progress: Callable[[Iterable[Any], str], Iterable[Any]] = lambda items, description: items
     observed: Callable[[Mapping[str, Observed]], None] = lambda terms: None
     """Sees each term's features once, so that it can measure something without another parse."""
+    mapper: Mapper = map
+    """Where unlabelled text is searched for the terms."""
 
 
 @dataclass
@@ -62,11 +64,20 @@ def add_examples(
             plan.labelled[example.place] = example
         if record.gloss:
             plan.glosses[record.senses[0]] = record.gloss
+    for name in plans.keys() & model.terms.keys():  # a gloss that is already there is no reason to refit
+        known = {(sense.id, sense.gloss) for sense in model.terms[name].senses}
+        plans[name].glosses = dict(plans[name].glosses.items() - known)
     finder = None
     for records, is_guide in ((iter(unlabelled), False), (iter(guide), True)):
         if first := next(records, None):
             finder = finder or TermFinder(known_forms(model, plans, labelled))
-            leads = sample(chain([first], records), plans, finder, cap=model.settings.max_unlabelled)
+            leads = sample(
+                chain([first], records),
+                plans,
+                finder,
+                cap=model.settings.max_unlabelled,
+                mapper=monitor.mapper,
+            )
             for name, examples in leads.items():
                 plans[name].unlabelled += [example._replace(guide=is_guide) for example in examples]
     before = _stored_plans(model)

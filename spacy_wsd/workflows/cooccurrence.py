@@ -20,9 +20,9 @@ from ..cooccurrence.table import CooccurrenceTable, Pair
 from ..cooccurrence.tally import Tally, batched
 from ..errors import InputError
 from ..features.contexts import doc_bunsetsu, doc_units, other_forms, text_units
+from ..records import Mapper
 from .inputs import Paths, input_files, read_records
 from .lengths import Progress, followed, unfollowed
-from .mappers import Mapper
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc

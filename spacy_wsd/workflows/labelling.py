@@ -25,6 +25,7 @@ from ..model.term import LITERAL, Term
 from ..model.training import SILENT, Monitor
 from ..records import Record
 from .inputs import Source, records_of, strings
+from .lengths import followed
 
 logger = logging.getLogger(__name__)
 
@@ -134,7 +135,8 @@ def _pools(
     """Each term's labelled examples, and a sample of the unlabelled ones to choose from."""
     skipped = {record.text for record in records_of(skip, labelled=False)}
     finder = TermFinder(known_forms(model, names, ()))
-    new = sample(records_of(text, labelled=False), names, finder, cap=MAX_POOL)
+    records = followed(records_of(text, labelled=False), text, monitor.progress, "Reading")
+    new = sample(records, names, finder, cap=MAX_POOL)
     for name in monitor.progress(names, "Choosing"):
         stored = model.graphs[name].examples if name in model.graphs else []
         labelled = [example for example in stored if example.sense]

@@ -27,10 +27,10 @@ def followed(records: Iterable[T], source: Source, progress: Progress, descripti
     return progress(_Hinted(records, source), description)
 
 
-def paths_among(source: Source) -> list[str | Path]:
+def paths_among(source: Source) -> list[Path]:
     """Those that are known without using up a stream."""
     items = [source] if isinstance(source, str | Path) else source if isinstance(source, Sequence) else []
-    return [item for item in items if isinstance(item, str | Path)]
+    return [Path(item) for item in items if isinstance(item, str | Path)]
 
 
 class _Hinted(Generic[T]):

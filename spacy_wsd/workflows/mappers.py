@@ -2,15 +2,11 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any
 
 from ..errors import InputError
+from ..records import Mapper
 from .workers import map_here, map_in_processes
-
-Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
-"""Like ``map``. The function, the items and the results must be able to cross between processes."""
 
 
 def mapper_for(jobs: int | None = None, ray: str | None = None) -> Mapper:

@@ -10,6 +10,7 @@ from ..model.tagging import Tagger
 from ..model.training import SILENT, Monitor
 from ..records import Record
 from .inputs import Source, records_of
+from .lengths import followed
 from .mentions import MentionReader
 
 
@@ -39,7 +40,7 @@ class SenseCooccurrence(SenseTable):
         records = records_of(source, labelled=False)
         reader = MentionReader(Tagger(load_model(model), threshold=threshold), words, parse_all=parse_all)
         tally = SenseTally()
-        for batch in reader.read(monitor.progress(records, "Counting")):
+        for batch in reader.read(followed(records, source, monitor.progress, "Counting")):
             tally.add(batch.word_links(), batch.uses())
         reader.check_found(tally.senses)
         return cls(tally)

@@ -14,11 +14,11 @@ from ..formats.streams import suffix_of
 from ..formats.tagged import Pair, write_tagged
 from ..model.folder import DICTIONARY
 from ..parsing.chunks import batches
-from ..records import Record
+from ..records import Mapper, Record
 from .inputs import Source, check_output, records_of
 from .journal import Journal, Piece, journal_of
 from .lengths import Progress, followed, paths_among, unfollowed
-from .mappers import Mapper, mapper_for
+from .mappers import mapper_for
 from .tagging_job import Encoding, TaggingJob, answers_of, as_answers, as_gzipped_lines, as_lines
 
 logger = logging.getLogger(__name__)

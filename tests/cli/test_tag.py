@@ -143,3 +143,12 @@ def test_counting_does_not_depend_on_jobs(run, folder, monkeypatch):
     one, two = (Cooccurrence.load(folder / f"{jobs}.counts") for jobs in (1, 2))
     assert one.count("市場", "魚") == 40
     assert one.pairs(top=50) == two.pairs(top=50)
+
+
+def test_unlabelled_examples_do_not_depend_on_jobs(run, folder, starter):
+    rows = (starter / "train.jsonl").read_text(encoding="utf-8").splitlines(keepends=True)
+    (folder / "train.jsonl").write_text("".join(row for row in rows if '"市場"' in row), encoding="utf-8")
+    for jobs in (1, 2):
+        options = "--unlabelled", "corpus.txt", "--max-unlabelled", 3, "--no-check", "--jobs", jobs
+        assert "3 unlabelled" in run("train", "train.jsonl", "-o", jobs, *options).stdout
+    assert (folder / "1" / "model.zip").read_bytes() == (folder / "2" / "model.zip").read_bytes()

@@ -1,7 +1,7 @@
 """One self-contained HTML page about the senses in a text."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 from ...cooccurrence.senses import SenseTable, SenseTally
@@ -13,6 +13,7 @@ from ...model.tagging import Tagger
 from ...model.training import SILENT, Monitor
 from ...parsing.chunks import analysable
 from ..inputs import Source, check_output, records_of
+from ..lengths import followed, paths_among
 from ..mentions import Batch, MentionReader
 from .gathering import Findings, by_interest, with_gold_placed
 from .page import render_page
@@ -37,7 +38,7 @@ def report(
     The page has ``words``, or else the ``top`` most frequent own terms and ambiguous words.
     """
     check_positive(top=top)
-    output, paths = Path(output).expanduser(), _paths(source)
+    output, paths = Path(output).expanduser(), paths_among(source)
     check_output(output, paths)
     if output.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{output}: a report's name must end in .html.")
@@ -46,7 +47,7 @@ def report(
     records = with_gold_placed(records_of(source, labelled=None), tagger.model)
     with replacing(output) as scratch:
         scratch.touch()  # a folder that cannot be written to fails now, not after the parse
-        found, table = _gather(reader.read(monitor.progress(records, "Tagging")))
+        found, table = _gather(reader.read(followed(records, source, monitor.progress, "Tagging")))
         absent = reader.check_found(found)
         shown = by_interest(found, are_chosen=bool(reader.words))[: top or len(reader.words) or TOP_WORDS]
         page = render_page(
@@ -73,8 +74,3 @@ def _gather(batches: Iterable[Batch]) -> tuple[dict[str, Findings], SenseTable]:
         for mention in batch.mentions:
             found[mention.word].add(mention)
     return dict(found), SenseTable(tally)
-
-
-def _paths(source: Source) -> list[Path]:
-    items = [source] if isinstance(source, str | Path) else source if isinstance(source, Sequence) else ()
-    return [Path(item) for item in items if isinstance(item, str | Path)]
