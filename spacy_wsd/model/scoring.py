@@ -64,13 +64,16 @@ class Scores:
 
     @property
     def calibration_error(self) -> float:
-        """The expected gap between score and accuracy, over ten bins of equal width."""
         answered = [
             (item.answer.score, item.correct) for item in self.items if item.answer and item.answer.sense
         ]
-        scores, correct = np.array(answered, float).reshape(-1, 2).T
-        bins = np.minimum(scores * _CALIBRATION_BINS, _CALIBRATION_BINS - 1).astype(int)
-        return float(np.abs(np.bincount(bins, scores - correct)).sum() / max(1, len(answered)))
+        return calibration_error(*np.array(answered, float).reshape(-1, 2).T)
+
+
+def calibration_error(scores: np.ndarray, correct: np.ndarray) -> float:
+    """The expected gap between score and accuracy, over ten bins of equal width."""
+    bins = np.minimum(scores * _CALIBRATION_BINS, _CALIBRATION_BINS - 1).astype(int)
+    return float(np.abs(np.bincount(bins, scores - correct)).sum() / max(1, len(scores)))
 
 
 def score_records(

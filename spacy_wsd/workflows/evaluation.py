@@ -2,6 +2,7 @@
 
 import logging
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from ..model.sampling import example_of
 from ..model.scoring import Scores, score_records
 from ..model.tagging import Tagger
 from ..model.training import SILENT, Monitor
+from ..records import Record
 from .inputs import Source, records_of
 
 logger = logging.getLogger(__name__)
@@ -31,19 +33,25 @@ def evaluate(
     """Gold that cannot be aligned or answered counts as wrong."""
     records = list(records_of(test, labelled=True))
     loaded = load_model(model)
-    gold = [record for record in records if record.senses]
-    rest = [record for record in records if not record.senses]
-    for record in rest:
-        logger.warning("%s: %s. It is left out.", record.origin, record.error or "has no sense")
-    if not gold:
-        raise InputError("The test data has no labelled example. Each needs a text, a term and a sense.")
+    gold = gold_records(records)
     scores = score_records(
         Tagger(loaded, threshold=threshold), gold, lambda rows: monitor.progress(rows, "Evaluating")
     )
     for record, answer in scores.items:
         if not answer:
             logger.warning("%s: %s. It counts as wrong.", record.origin, record.error or "marks no word")
-    return Evaluation(scores.items, _seen(loaded, scores), sum(bool(record.error) for record in rest))
+    unreadable = sum(bool(record.error) for record in records if not record.senses)
+    return Evaluation(scores.items, _seen(loaded, scores), unreadable)
+
+
+def gold_records(records: Sequence[Record]) -> list[Record]:
+    """Those with a sense. Each of the others gets a warning."""
+    for record in records:
+        if not record.senses:
+            logger.warning("%s: %s. It is left out.", record.origin, record.error or "has no sense")
+    if not (gold := [record for record in records if record.senses]):
+        raise InputError("The test data has no labelled example. Each needs a text, a term and a sense.")
+    return gold
 
 
 def _seen(model: Model, scores: Scores) -> Counter[str] | None:
