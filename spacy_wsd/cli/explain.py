@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from .options import ModelName
+from .startup import start_quickly
 from .tables import show
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ def explain(
     model: ModelName = "dictionary",
 ) -> None:
     """Show a word's ranked senses, the context words that decided it, and the nearest examples."""
+    start_quickly()
     from ..workflows import explaining
 
     explanations = explaining.explain(text, word, model=model)

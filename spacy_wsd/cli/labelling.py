@@ -7,6 +7,7 @@ import typer
 
 from .options import ModelFolder, Unlabelled
 from .progress import progress
+from .startup import start_quickly
 from .tables import show
 
 _OUTPUT = typer.Option(
@@ -27,6 +28,7 @@ def start(
     overwrite: Replace = False,
 ) -> None:
     """Write the first rows to label: varied, typical uses of your terms in your text."""
+    start_quickly()
     from ..model.training import Monitor
     from ..workflows import labelling
     from ..workflows.inputs import check_output
@@ -50,6 +52,7 @@ def suggest(
     overwrite: Replace = False,
 ) -> None:
     """Write the rows whose labels would help most, with the model's guesses."""
+    start_quickly()
     from ..model.training import Monitor
     from ..workflows import labelling
     from ..workflows.inputs import check_output
@@ -79,6 +82,7 @@ def examples(
     overwrite: Replace = False,
 ) -> None:
     """List the stored examples, to correct them with `add` or take them out with `remove`."""
+    start_quickly()
     from ..formats import mark
     from ..workflows import labelling
 

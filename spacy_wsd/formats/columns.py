@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 # Each field's names, likeliest first, as `_plain` spells them.
@@ -25,11 +25,11 @@ _DECORATION = re.compile(r"\(.*?\)|[\W_]")
 _LONGEST_NAME = 100
 
 
-def find_columns(header: Sequence[Any]) -> dict[str, int]:
+def find_columns(header: Sequence[Any], known: Mapping[str, str] = COLUMN_NAMES) -> dict[str, int]:
     """The position of each field that the header names, in any case and width."""
     names = [_plain(cell) for cell in header]
     found: dict[str, int] = {}
-    for field, synonyms in COLUMN_NAMES.items():
+    for field, synonyms in known.items():
         positions = (names.index(name) for name in synonyms.split() if name in names)
         position = next((position for position in positions if position not in found.values()), None)
         if position is not None:

@@ -13,6 +13,7 @@ from ..records import Record
 logger = logging.getLogger(__name__)
 
 _ROWS_NAMED_IN_LOG = 5
+_LABELS_COMPARED = 100
 _RARE = 2
 _ALIKE = 0.75
 
@@ -74,16 +75,22 @@ def _repeats(records: Iterable[Record]) -> Iterator[str]:
 
 
 def _shifted(records: Iterable[Record]) -> Iterator[str]:
-    origins = [
-        record.origin
-        for record in records
-        if record.start
-        and record.lemma
-        and record.text.startswith(record.lemma, record.start - 1)
-        and not record.text.startswith(record.lemma, record.start)
-    ]
-    if origins:
-        yield f"{_some(origins)}: the term begins one character before start. Count characters from 0."
+    if wrong := [record for record in records if _misses_its_term(record)]:
+        yield (
+            f"{_some([record.origin for record in wrong])}: the offsets seem to miss the term, and mark "
+            f"{wrong[0].text[wrong[0].start : wrong[0].end]!r} for {wrong[0].lemma}. "
+            "Count characters from 0, with the end just past the term."
+        )
+
+
+def _misses_its_term(record: Record) -> bool:
+    """Whether a span looks moved or one short. It may always be another spelling, so this is only a doubt."""
+    if not (record.span and record.lemma and record.lemma in record.text):
+        return False
+    marked = record.text[record.start : record.end]
+    if record.text.startswith(record.lemma, record.start):
+        return marked == record.lemma[:-1]
+    return len(marked) == len(record.lemma) and marked[0] != record.lemma[0]
 
 
 def _likely_typos(records: Iterable[Record], known: Mapping[str, Sequence[str]]) -> Iterator[str]:
@@ -106,7 +113,8 @@ def _likely_typos(records: Iterable[Record], known: Mapping[str, Sequence[str]])
                     f"{_some(origins[label])}: the label {label!r} of {term} looks like a typo for "
                     f"{meant!r}. It is trained as a sense of its own."
                 )
-            surer.append(label)
+            if len(surer) < _LABELS_COMPARED:
+                surer.append(label)
 
 
 def _folded(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import datetime
 import logging
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice, zip_longest
@@ -87,9 +88,9 @@ def table_records(rows: Iterable[Row], *, labelled: bool) -> Iterator[Record]:
         if labelled and _is_empty(row.cells.values()) and not row.error:
             continue
         values: dict[str, Any] = {field: _spelled(value) for field, value in row.values.items()}
+        if labelled and not values.get("start"):
+            values = {field: composed(value) for field, value in values.items()}
         values["sense"] = values.get("sense", "").split(LIST_SEPARATOR)
-        if labelled and not values.get("start"):  # A line break in a cell is saved in either way.
-            values["text"] = values["text"].replace("\r\n", "\n")
         record = make_record(values, fields=row.cells, origin=row.origin, labelled=labelled)
         if labelled and isinstance(row.values["sense"], datetime.date | datetime.time):
             record = replace(record, error="Excel made the sense a date; format the column as text")
@@ -98,6 +99,11 @@ def table_records(rows: Iterable[Row], *, labelled: bool) -> Iterator[Record]:
         if row.error:
             record = replace(record, error=row.error)
         yield record if record.error else unmark(record)
+
+
+def composed(text: str) -> str:
+    """The same text, however a system saves a line break in a cell, or が."""
+    return unicodedata.normalize("NFC", text).replace("\r\n", "\n")
 
 
 def _separator(path: Path) -> str:

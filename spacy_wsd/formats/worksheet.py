@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ..records import Record
 from .marker import mark, unmark
-from .tables import write_table
+from .tables import composed, write_table
 
 _WIDTHS = {
     "term": 14,
@@ -62,7 +62,7 @@ def _place(record: Record) -> dict[str, Any]:
     """Offsets go stale when the sentence is edited, so they are given only where a marker would not do."""
     start, end = record.span or (0, 0)
     text = mark(record.text, start, end)
-    if unmark(replace(record, text=text, start=None, end=None)) == record:
+    if unmark(replace(record, text=composed(text), start=None, end=None)) == record:
         return {"text": text}
     readable = unmark(replace(record, text=text)) == record
     return {"text": text if readable else record.text, "start": start, "end": end}

@@ -15,6 +15,7 @@ from ..parsing.chunks import passages
 from ..records import Answer, Record
 from .answering import tag_records
 from .core import Model
+from .cues import listed_sense
 from .fitting import sparse_matrix
 from .observing import Observed, observe, parsed
 from .sampling import example_of
@@ -66,7 +67,7 @@ def explain_answer(tagger: Tagger, text: str, answer: Answer) -> Explanation:
     model = tagger.model
     terms = _terms_behind(model, answer)
     own = {sense.id: sense.gloss for name in terms for sense in model.terms[name].senses if sense.gloss}
-    senses = [RankedSense(id_, score, own.get(id_) or _gloss(model, id_)) for id_, score in answer.scores]
+    senses = [RankedSense(id_, p, own.get(id_) or _gloss(model, answer, id_)) for id_, p in answer.scores]
     record = Record(text, answer.start, answer.end, answer.lemma)
     nearest = None if model.store is None else _nearest(model, terms, record)
     return Explanation(answer, senses, nearest, _clues(tagger, text, answer) if len(senses) > 1 else [])
@@ -84,9 +85,9 @@ def _terms_behind(model: Model, answer: Answer) -> list[str]:
     ]
 
 
-def _gloss(model: Model, id_: str) -> str | None:
-    entry = (model.inventory or JMdict()).entry_of(id_)
-    return next(sense.gloss for sense in entry.senses if sense.id == id_) if entry else None
+def _gloss(model: Model, answer: Answer, id_: str) -> str | None:
+    listed = listed_sense(model.inventory or JMdict(), answer.lemma, id_)
+    return listed[0].gloss if listed else None
 
 
 def _nearest(model: Model, terms: Sequence[str], record: Record) -> list[Neighbour]:

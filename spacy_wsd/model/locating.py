@@ -5,12 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from ..features.occurrences import Occurrence, marked
+from ..features.occurrences import Occurrence, marked, spanning
 from ..features.terms import TermFinder, forms_of_example, forms_of_name, inferred_lemma
 from ..features.tokens import Tokens
 from ..records import Record
 from .core import Model
-from .dictionary import word_name
+from .dictionary import word_at, word_name
 from .observing import parsed
 
 
@@ -54,8 +54,17 @@ def _spans(records: Sequence[Record], finder: TermFinder) -> Iterator[list[tuple
                 found[int(tokens.doc[at.first]), term].append((at.start, at.end))
         for doc, record in batch:
             name = record.lemma or ""
-            # As it stands, if Sudachi cut the text elsewhere.
-            yield found[doc, name] or [match.span() for match in re.finditer(re.escape(name), record.text)]
+            yield (
+                found[doc, name]
+                # As it stands, if Sudachi cut the text elsewhere; or in kanji, if the name is in kana.
+                or [match.span() for match in re.finditer(re.escape(name), record.text)]
+                or _read_as(name, tokens, doc)
+            )
+
+
+def _read_as(reading: str, tokens: Tokens, doc: int) -> list[tuple[int, int]]:
+    words = (spanning(tokens, i, i) for i in range(tokens.bounds[doc], tokens.bounds[doc + 1]))
+    return [(at.start, at.end) for at in words if word_at(tokens, at).reading == reading]
 
 
 def _is_usable(record: Record) -> bool:

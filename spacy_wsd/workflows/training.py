@@ -10,6 +10,7 @@ from typing import Any
 
 from ..errors import InputError, ModelError
 from ..formats.labels import check_labelled
+from ..formats.tables import composed
 from ..graph.store import Example
 from ..model import training
 from ..model.core import Model
@@ -21,6 +22,7 @@ from ..model.term import TermSense
 from ..model.training import SILENT, Monitor
 from ..model.validation import Quality, cross_validate
 from .inputs import Source, records_of, strings
+from .lengths import followed
 from .resources import read_thesaurus, read_word_vectors
 
 logger = logging.getLogger(__name__)
@@ -140,7 +142,7 @@ def rebuild(
 
 def export(model: str | Path, output: str | Path, *, overwrite: bool = False) -> Model:
     """Save a copy that tags alike but holds no sentence."""
-    if Path(output).resolve() == Path(model).resolve():
+    if Path(output).expanduser().resolve() == Path(model).expanduser().resolve():
         raise InputError(f"Exporting {model} onto itself would lose its examples. Choose another folder.")
     bare = load_model(model).without_sentences()
     save_model(bare, output, overwrite=overwrite)
@@ -155,7 +157,7 @@ def _listed_sentences(examples: Source) -> dict[str, str]:
 
 
 def _plain(text: str) -> str:
-    return _MARKERS_AND_SPACE.sub("", text)
+    return _MARKERS_AND_SPACE.sub("", composed(text))
 
 
 def _matching(stored: str, texts: Iterable[str]) -> list[str]:
@@ -181,7 +183,10 @@ def _with_examples(
         if validate:
             quality.terms.update({name: cross_validate(seen, model.settings) for name, seen in terms.items()})
 
-    streams = [records_of(source, labelled=False) for source in (unlabelled, like)]
+    streams = [
+        followed(records_of(text, labelled=False), text, monitor.progress, "Reading")
+        for text in (unlabelled, like)
+    ]
     known = {name: [sense.id for sense in term.senses] for name, term in model.terms.items()}
     usable = check_labelled(locate(records_of(labelled, labelled=True), model), known)
     return training.add_examples(
@@ -205,6 +210,7 @@ def _changing(name: str | Path, output: str | Path | None) -> Iterator[_Change]:
     if name in BUNDLED:
         raise ModelError(f"The bundled {name} cannot be changed in place. Name a folder for a copy with -o.")
     folder = check_model(Path(name).expanduser())
+    check_destination(folder, overwrite=True)
     with writing(folder):
         before = load_model(folder)
         yield (change := _Change(before))
