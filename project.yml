@@ -8,6 +8,16 @@ vars:
   method: "diffusion"
   # A folder with local copies of the public corpora. If empty, they are downloaded.
   corpora: ""
+  paper:
+    train: "corpus/tanaka50/train.jsonl.gz"
+    test: "corpus/tanaka50/test.jsonl.gz"
+    # A file or folder for each genre, separated by spaces.
+    genres: "corpus/genres/books.txt corpus/genres/whitepaper.txt corpus/genres/chat.txt corpus/genres/wikipedia.txt"
+    # Unlabelled text from the source of the labelled examples. It may be empty.
+    same_source: "corpus/tanaka50/unlabelled.jsonl.gz"
+    seeds: 3
+    # Unlabelled examples for a word, from each genre.
+    cap: 150
 
 directories: ["training", "results", "packages"]
 
@@ -15,6 +25,7 @@ workflows:
   all: [train, evaluate]
   pipeline: [train-pipeline, evaluate-pipeline, package]
   corpora: [fetch, build]
+  paper: [fetch, build, experiments]
   dictionary: [fetch, build, bundle]
 
 # No step is skipped: spaCy would not notice that this library had changed.
@@ -70,6 +81,13 @@ commands:
       - "python -m spacy_wsd corpora build"
     deps: ["corpus/sources", "assets/corpora"]
     outputs: ["corpus/tanaka50", "corpus/idioms30", "corpus/genres"]
+    no_skip: true
+
+  - name: experiments
+    help: "Redo the experiments of Yatabe and Sasaki (2019)"
+    script:
+      - "python -m spacy_wsd experiments '${vars.paper.train}' '${vars.paper.test}' ${vars.paper.genres} --same-source '${vars.paper.same_source}' --seeds ${vars.paper.seeds} --max-unlabelled ${vars.paper.cap} -o results/paper"
+    outputs: ["results/paper"]
     no_skip: true
 
   - name: bundle

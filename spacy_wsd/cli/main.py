@@ -12,6 +12,7 @@ from . import (
     corpora,
     dictionary,
     evaluate,
+    experiments,
     explain,
     labelling,
     report,
@@ -37,6 +38,7 @@ for sheet_command in (labelling.start, labelling.suggest, labelling.examples):
 for command in (train.add, train.remove, train.rebuild, train.export):
     app.command(rich_help_panel="Change a model")(command)
 app.command(rich_help_panel="Data")(convert.convert)
+app.command(rich_help_panel="Data")(experiments.experiments)
 cooccurrence.app.command()(senses.senses)
 app.add_typer(cooccurrence.app, name="cooccur", rich_help_panel="Data")
 app.add_typer(corpora.app, name="corpora", rich_help_panel="Data")
