@@ -106,7 +106,7 @@ def test_counts_are_those_of_tagging_and_the_graph_is_the_models(starter, starte
 
 
 def test_a_large_input_is_counted_exactly_and_sampled_fairly(starter_model, tmp_path, monkeypatch):
-    monkeypatch.setattr(gathering, "_LINES_PER_SENSE", 20)
+    monkeypatch.setattr(gathering, "LINES", 20)
     monkeypatch.setattr(picture, "MAX_NODES", 12)
     source = [{"text": text} for text in [*(f"{n}番の{DEVICE}" for n in range(200)), *[ANIMAL] * 1000]]
     counts, page = write(source, tmp_path, model=starter_model)

@@ -1,9 +1,8 @@
 """What a report says of each word, gathered in one pass: exact counts, and samples of a bounded size."""
 
 from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import partial
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
@@ -17,7 +16,8 @@ from ...records import Answer, Record
 from ..mentions import Mention
 
 DOUBTFUL_BELOW = 0.6
-_LINES_PER_SENSE = 100
+LINES = 400
+_LINES_PER_LISTED_SENSE = 100  # the dictionary's thousands of senses are all sampled until the end
 _LINES_PER_LIST = 20
 _CONTEXT_CHARS = 60
 _ONE_SIDED = 0.9  # a word whose commonest sense has more than this share is hardly ambiguous here
@@ -86,7 +86,7 @@ class Findings:
         """By gold sense and answer."""
         self.knows_gold = False
         """Whether any gold label is a sense of the word: a column called 分類 may hold something else."""
-        self.samples: dict[str | None, Lowest] = defaultdict(partial(Lowest, _LINES_PER_SENSE))
+        self.samples: dict[str | None, Lowest] = {}
         self.unsure, self.novel, self.mistakes = (Lowest(_LINES_PER_LIST) for _ in range(3))
 
     def add(self, mention: Mention) -> None:
@@ -100,7 +100,9 @@ class Findings:
             return Line(context, answer.sense, answer.scores[:2], answer.novel, gold, origin)
 
         self.counts[answer.sense] += 1
-        self.answers.setdefault(answer.sense, answer)
+        if answer.sense not in self.answers:
+            self.answers[answer.sense] = answer
+            self.samples[answer.sense] = Lowest(LINES if answer.own else _LINES_PER_LISTED_SENSE)
         self.is_marked |= bool(record.span)
         self.samples[answer.sense].offer(key, line)
         if answer.novel:

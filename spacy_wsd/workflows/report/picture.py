@@ -63,7 +63,7 @@ def stored_picture(tagger: Tagger, term: str, graph: ExampleGraph) -> Picture | 
 
 
 def input_picture(model: Model, word: str, lines: Sequence[Line]) -> Picture | None:
-    """The graph that the model's features make of lines of the concordance."""
+    """The graph that the model's features make of sentences of the input."""
     line_of = {line.context.example(): line for line in lines}
     if len(line_of) < _FEWEST_NODES:
         return None

@@ -11,12 +11,11 @@ from ...features.relations import LOOSE_RELATIONS
 from ...inventory.entries import Inventory
 from ...inventory.jmdict import JMdict
 from ...model.tagging import Tagger
-from .gathering import Findings, Line
+from .gathering import LINES, Findings, Line
 from .picture import MAX_NODES, Picture, input_picture, stored_picture
 
 COLOURS = 9
 """So many senses of a word have a colour and collocates; the rarer ones are grey."""
-_LINES = 400
 _RELATIONS = 5
 _COLLOCATES = 6
 _COMMON = 100  # a sense that is this frequent can do without the collocates that it met once
@@ -67,11 +66,12 @@ def make_section(word: str, found: Findings, table: SenseTable, tagger: Tagger) 
     glosses = {sense.id: sense.gloss for sense in model.terms[term].senses} if found.is_own else {}
     counted = [sense.id for sense in table.senses(word)]
     senses = list(dict.fromkeys([*counted, *glosses]))
-    lines = _in_turn([found.samples[sense].lines for sense in counted], _LINES)
+    samples = [found.samples[sense].lines for sense in counted]
+    lines = _in_turn(samples, LINES)
     if found.is_own and model.store and term in model.graphs:
         picture = stored_picture(tagger, term, model.graphs[term])
     else:
-        picture = input_picture(model, word, lines[:MAX_NODES])
+        picture = input_picture(model, word, _in_turn(samples[:COLOURS], MAX_NODES))
     named = chain(
         senses,
         (gold for gold, _ in found.confusion),

@@ -54,6 +54,7 @@ function setUpGraph(svg) {
   const draw = (name, some) =>
     svg.querySelector(name).setAttribute("d", some.map(([a, b]) => `M${at(a)}L${at(b)}`).join(""));
   draw(".edges", edges);
+  svg.append(...dots.filter((dot) => !dot.classList.contains("guess"))); // labelled ones on top
   for (const dot of dots) {
     dot.addEventListener("mouseenter", () => {
       const { before, word, after, note } = dot.dataset;
