@@ -16,7 +16,7 @@ _SHOWN = 6
 
 def explain(
     text: Annotated[str, typer.Argument(help="A sentence. 【】 may mark the word.")],
-    word: Annotated[str | None, typer.Argument(help="By default, every word with several senses.")] = None,
+    word: Annotated[str | None, typer.Argument(help="By default, every term or ambiguous word.")] = None,
     model: ModelName = "dictionary",
 ) -> None:
     """Show a word's ranked senses, the context words that decided it, and the nearest examples."""

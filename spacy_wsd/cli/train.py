@@ -181,6 +181,7 @@ def _summarise(model: "Model", folder: str | Path) -> None:
     senses = [example.sense for graph in model.graphs.values() for example in graph.examples]
     unlabelled = senses.count(None)
     typer.echo(
-        f"{folder}: {len(model.graphs):,} terms, with {len(senses) - unlabelled:,} labelled "
+        f"{folder}: {len(model.graphs):,} term{'s' * (len(model.graphs) != 1)}, "
+        f"with {len(senses) - unlabelled:,} labelled "
         f"and {unlabelled:,} unlabelled examples."
     )

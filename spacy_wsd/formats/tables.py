@@ -2,6 +2,7 @@
 
 import datetime
 import logging
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -25,6 +26,7 @@ TABLE_SUFFIXES = (".xlsx", ".csv", ".tsv")
 LIST_SEPARATOR = " | "
 """Between several values in one cell."""
 
+_CELL_REFERENCE = re.compile(r"=\$?[A-Za-z]{1,3}\$?\d+")
 _EXCEL_ERRORS = ("#N/A", "#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!")
 
 
@@ -96,6 +98,8 @@ def table_records(rows: Iterable[Row], *, labelled: bool) -> Iterator[Record]:
             record = replace(record, error="Excel made the sense a date; format the column as text")
         if labelled and row.values["sense"] in _EXCEL_ERRORS:
             record = replace(record, error=f"the sense is Excel's error {row.values['sense']}; correct it")
+        if labelled and any(map(_CELL_REFERENCE.fullmatch, record.senses)):
+            record = replace(record, error="the sense is a formula that stayed text; copy the value instead")
         if row.error:
             record = replace(record, error=row.error)
         yield record if record.error else unmark(record)

@@ -22,7 +22,7 @@ def explain(
 ) -> list[Explanation]:
     """For a token or span; or in a text, for each occurrence of ``word``, or for the one in 【】.
 
-    With none of these, for every mention that has several senses. What the model does not know is left out.
+    With none of these, for every own term and ambiguous word. What the model does not know is left out.
     """
     tagger = Tagger(model if isinstance(model, Model) else load_model(model))
     plain, spans = _places(text, word, tagger.model)
@@ -30,7 +30,7 @@ def explain(
     if spans:
         answers = [_answer_at(tagger, Record(plain, *span, word), found) for span in spans]
     else:
-        answers = [answer for answer in found if len(answer.scores) > 1]
+        answers = [answer for answer in found if answer.own or len(answer.scores) > 1]
     return [explain_answer(tagger, plain, answer) for answer in dict.fromkeys(answers) if answer.scores]
 
 

@@ -99,6 +99,12 @@ def test_all_unusable_rows_come_in_one_message(tmp_path, run):
     assert not (tmp_path / "m").exists()
 
 
+def test_a_reference_to_the_guess_is_not_a_label(tmp_path):
+    (tmp_path / "a.csv").write_text("text,term,sense,guess\n手だ。,手,=D2,hand", "utf-8")
+    with pytest.raises(InputError, match=r"a\.csv:2: the sense is a formula"):
+        spacy_wsd.train(tmp_path / "a.csv", tmp_path / "m")
+
+
 def test_doubtful_rows_are_named(model, example, caplog):
     rows = [
         example("【マウス】を買った。", "animal", "マウス"),
