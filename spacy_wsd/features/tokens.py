@@ -36,7 +36,7 @@ def kind_of(tag: str) -> Kind:
         (Kind.SYMBOL, ("記号",)),
         (Kind.GRAMMAR, ("助詞", "助動詞")),
         (Kind.AFFIX, ("接頭辞", "接尾辞")),
-        (Kind.NUMBER, ("数詞",)),
+        (Kind.NUMBER, ("名詞-数詞",)),  # not 助数詞可能, which 手 and 日 are
         (Kind.NAME, ("固有名詞",)),
     ):
         if any(mark in tag for mark in marks):
