@@ -10,7 +10,7 @@ from ..formats.streams import NOT_TEXT, is_text, read_lines
 
 _PARTS = {"n": "noun", "v": "verb", "a": "adjective", "s": "adjective", "r": "adverb"}
 # A definition or an example has its number before its text.
-_LINE = re.compile(r"(\d{8}-[nvasr]) *\t *([\w:]+) *\t(?: *\d+ *\t(?=.*\S))?([^\t]*)")
+_LINE = re.compile(r"(\d{8}-[nvasr]) *\t *([\w:]+) *\t(?:\d+ *\t)?([^\t]*)")
 _KEPT = ("jpn:lemma", "jpn:def", "jpn:exe", "eng:def")
 
 
@@ -30,8 +30,9 @@ def read_wordnet(path: Path) -> list[Synset]:
         if not is_text(line):
             raise InputError(f"{path}:{number}: {NOT_TEXT}.")
         if match := _LINE.fullmatch(line):
-            if match[2] in _KEPT:
-                found[match[1]][match[2]].append(match[3].strip())
+            key, kind, text = match.groups()
+            if kind in _KEPT and (kind == "jpn:lemma" or not text.isdigit()):  # else only its number is there
+                found[key][kind].append(" ".join(text.split()))
         elif line and not line.startswith("#"):
             raise InputError(
                 f"{path}:{number}: expected a synset such as 02121620-n, a kind such as jpn:lemma and a "

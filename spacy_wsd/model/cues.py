@@ -17,6 +17,7 @@ from ..features.views import Features, Views
 from ..inventory.entries import Inventory, Sense
 from .candidates import Candidates, Option, Question, Ranking, rank_candidates
 from .core import Model
+from .corrections import Corrected
 from .term import LITERAL, softmax
 
 _CACHED_WORDS = 5000
@@ -25,7 +26,7 @@ _FITTING_PART = 4.0
 _LIKE_THE_WORD = 7.5
 _EXAMPLES = 0.8
 _USES_THE_WORD = 0.7
-_LIKE_THE_CONTEXT = 6.0
+_LIKE_THE_CONTEXT = 5.0
 _SHARED_WORDS = 1.5
 # WordNet's parts of speech that fit Sudachi's, by the first mark here that the tag contains.
 _FITTING = {
@@ -94,7 +95,7 @@ class Cues:
             described = self._described(
                 candidates, "".join(tokens.norms[i] for i in at.own_tokens()), vectors
             )
-            if not (self._ordered or candidates.term):
+            if not self._ordered:
                 fits = [not _fitting(tokens, at.last).isdisjoint(parts) for parts in described.parts]
                 candidates = _with_prior(candidates, described.commonness + _FITTING_PART * np.array(fits))
             context = {tokens.norms[i] for i in around[n]}
@@ -133,9 +134,10 @@ def _fitting(tokens: Tokens, index: int) -> set[str]:
 
 
 def _with_prior(candidates: Candidates, logits: np.ndarray) -> Candidates:
-    """A compound that WordNet lists is not read word by word."""
-    logits[candidates.ids == LITERAL] = -np.inf
-    return replace(candidates, weights=softmax(logits))
+    logits[candidates.ids == LITERAL] = -np.inf  # a compound that WordNet lists is not read word by word
+    if isinstance(candidates, Corrected):
+        return replace(candidates, before=softmax(logits))
+    return candidates if candidates.term else replace(candidates, weights=softmax(logits))
 
 
 def _in_context(
@@ -148,7 +150,7 @@ def _in_context(
         examples[: len(term.senses)] = [sense.examples for sense in term.senses]
         if np.count_nonzero(examples) == 1:  # no classifier could be fitted, so they serve as cues
             likeness[0] = max(likeness[0], term.familiarity(features)[0])
-    # The more examples there are, the less the cues and a sense without any count.
+    # The more examples there are, the less weight have the cues, and the senses without examples.
     trust = 1 / (1 + np.sqrt(examples.sum() / len(examples)))
     factors = softmax(trust * (_LIKE_THE_CONTEXT * likeness + _SHARED_WORDS * shared))
     return replace(candidates, weights=candidates.weights * factors * np.where(examples, 1, trust))

@@ -13,6 +13,7 @@ from ..features.tokens import Kind, Tokens, inflects, kind_of
 from ..inventory.entries import Entry, Inventory, Sense
 from .candidates import Candidates, Option, Question
 from .core import Model
+from .corrections import with_examples
 from .evidence import ALONE, BESIDE_TERM, Word, clues
 from .term import LITERAL, TermSense, softmax
 
@@ -148,12 +149,13 @@ class Dictionary:
                 options.append(Option(word.lemma, LITERAL, None, None, None))
                 weights = np.append(weights, _LITERAL_ODDS)
             return Candidates(options, weights)
+        alone = {option.sense: weight for option, weight in zip(options, weights.tolist(), strict=True)}
         options, weights = _listed_first(word, listed, options, weights, evidence @ BESIDE_TERM)
         if not term.arrays:
             weights[: len(listed)] *= term.prior
         if not with_literal:
             weights[[option.sense == LITERAL for option in options]] = 0
-        return Candidates(options, weights, term if term.arrays else None)
+        return with_examples(options, weights, term, alone) if term.arrays else Candidates(options, weights)
 
 
 def _without_repeats(entries: Sequence[Entry]) -> Iterator[Entry]:
