@@ -56,6 +56,12 @@ def passage_around(text: str, start: int, end: int) -> tuple[int, str]:
     return low, text[low:high]
 
 
+def sentence_around(text: str, start: int, end: int) -> tuple[int, int]:
+    """The bounds of the sentence that holds the span."""
+    low = max((match.end() for match in SENTENCE_END.finditer(text, 0, start)), default=0)
+    return low, match.end() if (match := SENTENCE_END.search(text, end)) else len(text)
+
+
 def batches(items: Iterable[T], length: Callable[[T], int], chars: int) -> Iterator[list[T]]:
     """Runs of items whose lengths add up to about ``chars``."""
     batch: list[T] = []

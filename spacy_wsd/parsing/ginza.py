@@ -13,11 +13,15 @@ from thinc.api import NumpyOps
 
 from ..errors import SetupError
 from .chunks import batches
-from .piecewise import Piecewise
+from .piecewise import Piecewise, sentence_cuts, text_cuts
 from .tok2vec import BlasOps, fast_tok2vec
 from .tokenizer import FastTokenizer
 
-_WRITES = {"parser": ["HEAD", "DEP"], "ner": ["ENT_IOB", "ENT_TYPE"], "bunsetu_recognizer": ["DEP"]}
+_PIECEWISE = {
+    "parser": (["HEAD", "DEP"], text_cuts),
+    "ner": (["ENT_IOB", "ENT_TYPE"], text_cuts),
+    "bunsetu_recognizer": (["DEP"], sentence_cuts),
+}
 _BATCH_CHARS = 6000
 
 
@@ -37,8 +41,8 @@ def accelerate(nlp: Language) -> Language:
                 component.model = fast_tok2vec(component.model)
             for node in component.model.walk():
                 node.ops = ops
-        if name in _WRITES:
-            nlp._components[position] = (name, Piecewise(component, _WRITES[name]))
+        if name in _PIECEWISE:
+            nlp._components[position] = (name, Piecewise(component, *_PIECEWISE[name]))
     if not nlp.config["nlp"]["after_pipeline_creation"]:  # so that it is still fast when saved and loaded
         nlp.config["nlp"]["after_pipeline_creation"] = {"@callbacks": "spacy_wsd.Accelerate.v1"}
     return nlp

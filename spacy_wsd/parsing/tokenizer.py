@@ -22,7 +22,7 @@ class FastTokenizer(JapaneseTokenizer):
     def __init__(self, vocab: Vocab, split_mode: str | None = None) -> None:
         super().__init__(vocab, split_mode)
         self._lock = Lock()
-        self._words: dict[tuple[str, int, int], DetailedToken] = {}
+        self._words: dict[tuple[str, str, int, int], DetailedToken] = {}
         self._rows: dict[tuple[str, ...], tuple[int, int, int, int]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -47,7 +47,13 @@ class FastTokenizer(JapaneseTokenizer):
     def _analyse(self, text: str) -> tuple[list[DetailedToken], list[bool]]:
         tokens = []
         for morpheme in self.tokenizer.tokenize(text):
-            key = (morpheme.surface(), morpheme.word_id(), morpheme.part_of_speech_id())
+            # Numerals are joined into words that share one id, and 二 is read ニ or フタ by its context.
+            key = (
+                morpheme.surface(),
+                morpheme.reading_form(),
+                morpheme.word_id(),
+                morpheme.part_of_speech_id(),
+            )
             if key[0]:
                 if key not in self._words:
                     self._words[key] = self._get_dtokens([morpheme])[0]

@@ -19,7 +19,7 @@ from ..model.folder import load_model, save_model
 from ..model.settings import Settings
 from ..model.tagging import Tagger, check_threshold, merge
 from ..parsing.chunks import batches
-from ..parsing.piecewise import pieces
+from ..parsing.piecewise import pieces, text_cuts
 from ..records import Answer, Record
 from .extensions import read_answers, write_answers
 
@@ -72,10 +72,15 @@ class WordSenses(Pipe):
         tagger = self.tagger
         answers: list[list[Answer]] = [[] for _ in docs]
         parts = (
-            (n, doc[first].idx, part) for n, doc in enumerate(docs) if len(doc) for first, part in pieces(doc)
+            (n, doc[first].idx, part)
+            for n, doc in enumerate(docs)
+            if len(doc)
+            for first, part in pieces(doc, text_cuts(doc))
         )
         for batch in batches(parts, lambda part: len(part[2]), _BATCH_TOKENS):
-            found = tagger.find(Tokens([part for _, _, part in batch]))
+            tokens = Tokens([part for _, _, part in batch])
+            _ = tokens.tensor  # without tok2vec the parse is nonsense, even for a method that needs no tensor
+            found = tagger.find(tokens)
             for (n, offset, _), own in zip(batch, found, strict=True):
                 answers[n] += [answer.shifted(offset) for answer in own] if offset else own
         return answers
