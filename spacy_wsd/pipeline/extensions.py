@@ -1,7 +1,8 @@
 """Where senses are kept on a Doc, and the attributes that read them.
 
 Each token of a mention holds it in ``token._.wsd``, as plain values with offsets from the token's start.
-That survives serialisation, worker processes, slicing, joining and retokenising.
+That survives serialisation, worker processes, slicing, joining and retokenising. The token's text is kept
+too: spaCy copies all of a Doc's values into a slice, and joining slices would set them on other words.
 """
 
 from bisect import bisect_right
@@ -14,6 +15,7 @@ from spacy.tokens import Doc, Span, Token
 from ..records import Answer
 
 _STORED = "wsd"
+_SPLIT_CHARS = 16  # how far back a part of a split token looks for what the whole one held
 
 
 @dataclass(frozen=True)
@@ -41,8 +43,12 @@ class Mention:
 
     @property
     def text(self) -> str:
-        span = self.span
-        return span.text[self.start - span.start_char : self.end - span.start_char]
+        return _text(self.doc, self.start, self.end)
+
+
+def _text(doc: Doc, start: int, end: int) -> str:
+    span = doc.char_span(start, end, alignment_mode="expand")
+    return span.text[start - span.start_char : end - span.start_char] if span else ""
 
 
 def register_extensions() -> None:
@@ -62,41 +68,44 @@ def _key(token_start: int) -> tuple[Any, ...]:
     return "._.", _STORED, token_start, None
 
 
-def _starts(doc: Doc) -> list[int]:
-    return doc.to_array("IDX").tolist()
+def _holders(doc: Doc) -> list[int]:
+    """The offsets at which something is stored. After a merge, some lie inside a token."""
+    keys = (key for key in doc.user_data if isinstance(key, tuple) and key[:2] == _key(0)[:2])
+    return sorted(key[2] for key in keys if key[2] is not None and doc.user_data[key])
 
 
 def write_answers(doc: Doc, answers: Iterable[Answer]) -> None:
     """In place of any that the Doc has."""
-    starts = _starts(doc)
+    starts, orths = doc.to_array(["IDX", "ORTH"]).T.tolist()
     held: dict[int, list[tuple[Any, ...]]] = {}
     for answer in answers:
         start, end, *values, gap, own = answer
         index = bisect_right(starts, start) - 1
         while index < len(starts) and (at := starts[index]) < end:
             if not (gap and gap[0] <= at < gap[1]):
-                held.setdefault(at, []).append(
+                held.setdefault(index, []).append(
                     (start - at, end - at, *values, gap and (gap[0] - at, gap[1] - at), own)
                 )
             index += 1
-    data = doc.user_data
-    for at in starts:
-        if at in held:
-            data[_key(at)] = tuple(held[at])
-        else:
-            data.pop(_key(at), None)
+    data, strings = doc.user_data, doc.vocab.strings
+    for at in _holders(doc):
+        del data[_key(at)]
+    for index, entries in held.items():
+        data[_key(starts[index])] = strings[orths[index]], *entries
 
 
 def read_answers(doc: Doc) -> list[Answer]:
     """In text order."""
-    data = doc.user_data
-    holders = [at for at in _starts(doc) if _key(at) in data]
-    return list({answer[:3]: answer for at in holders for answer in _held(doc, at)}.values())
+    if not (holders := _holders(doc)):
+        return []
+    text = doc.text
+    genuine = (at for at in holders if text.startswith(doc.user_data[_key(at)][0], at))
+    return list({answer[:3]: answer for at in genuine for answer in _held(doc, at, len(text))}.values())
 
 
-def _held(doc: Doc, at: int) -> Iterator[Answer]:
-    for start, end, *values, scores, commonest, gap, own in doc.user_data.get(_key(at)) or ():
-        if at + start >= 0 and at + end <= doc[-1].idx + len(doc[-1]):  # else a slice has cut it
+def _held(doc: Doc, at: int, length: int) -> Iterator[Answer]:
+    for start, end, *values, scores, commonest, gap, own in doc.user_data[_key(at)][1:]:
+        if at + start >= 0 and at + end <= length:  # else a slice has cut it
             gap = gap and (gap[0] + at, gap[1] + at)
             yield Answer._make(
                 (at + start, at + end, *values, tuple(map(tuple, scores)), commonest, gap, own)
@@ -112,8 +121,16 @@ def _doc_senses(doc: Doc) -> list[Mention]:
 
 
 def _token_sense(token: Token) -> Mention | None:
-    longest = max(_held(token.doc, token.idx), key=lambda answer: answer.end - answer.start, default=None)
-    return longest and _mention(token.doc, longest)
+    doc, start, end = token.doc, token.idx, token.idx + len(token)
+    length = doc[-1].idx + len(doc[-1].text_with_ws)
+    covering = []
+    for at in range(max(0, start - _SPLIT_CHARS), end):
+        if not (stored := doc.user_data.get(_key(at))) or not start < (stop := at + len(stored[0])) <= length:
+            continue
+        if stored[0] == (token.text if (at, stop) == (start, end) else _text(doc, at, stop)):
+            covering += [each for each in _held(doc, at, length) if each.start < end and start < each.end]
+    longest = max(covering, key=lambda answer: answer.end - answer.start, default=None)
+    return longest and _mention(doc, longest)
 
 
 def _token_scores(token: Token) -> list[tuple[str, float]]:
