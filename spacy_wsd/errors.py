@@ -15,3 +15,9 @@ class ModelError(WsdError):
 
 class SetupError(WsdError):
     """The pipeline or the installation lacks something."""
+
+
+def damaged(what: str, error: Exception) -> ModelError:
+    """The error for stored data that cannot be read, with the start of the reader's complaint."""
+    reason = " ".join(str(error).split("[type=")[0].split())[:200]
+    return ModelError(f"{what} is damaged ({reason}). Restore a copy, or train it again.")

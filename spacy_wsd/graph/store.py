@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
+from pydantic import BaseModel
 
 
 class Example(NamedTuple):
@@ -42,14 +43,23 @@ def dump_graphs(graphs: Mapping[str, ExampleGraph]) -> bytes:
         {"term": term, "examples": graph.examples, "edges": graph.edges.ravel().tolist()}
         for term, graph in graphs.items()
     )
-    return "\n".join(json.dumps(line, ensure_ascii=False, separators=(",", ":")) for line in lines).encode()
+    text = "\n".join(json.dumps(line, ensure_ascii=False, separators=(",", ":")) for line in lines)
+    return text.encode(errors="replace")  # an origin may name a file whose name is not Unicode
+
+
+class _Line(BaseModel):
+    term: str
+    examples: list[Example]
+    edges: list[int]
 
 
 def load_graphs(data: bytes) -> dict[str, ExampleGraph]:
-    return {
-        line["term"]: ExampleGraph(
-            [Example(*example) for example in line["examples"]],
-            np.array(line["edges"], np.int64).reshape(-1, 2),
-        )
-        for line in map(json.loads, data.splitlines())
-    }
+    """Raises ValueError if the data is damaged."""
+    graphs = {}
+    for line in map(_Line.model_validate_json, data.splitlines()):
+        if not all(0 <= example.start < example.end <= len(example.text) for example in line.examples):
+            raise ValueError(f"an example of {line.term} marks no part of its text")
+        if min(line.edges, default=0) < 0 or max(line.edges, default=0) >= len(line.examples):
+            raise ValueError(f"an edge of {line.term} leads to no example")
+        graphs[line.term] = ExampleGraph(line.examples, np.array(line.edges, np.int64).reshape(-1, 2))
+    return graphs

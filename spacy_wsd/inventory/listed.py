@@ -5,8 +5,10 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Literal
 
+from ..errors import damaged
 from .entries import Entry, Form, Sense
 
 Kind = Literal["jmdict", "wordnet", "table"]
@@ -44,11 +46,10 @@ class ListedInventory:
         return cls(kind, stored, list(map(_dumps, senses)), sorted(by_form), sorted(by_id), sorted(phrases))
 
     def lookup(self, form: str) -> list[Entry]:
-        return [self._entry(n) for n in sorted(_positions(self.by_form, form))]
+        return self._entries(self.by_form, form)
 
     def entry_of(self, sense: str) -> Entry | None:
-        positions = list(_positions(self.by_id, sense))
-        entry = self._entry(positions[0]) if positions else None
+        entry = next(iter(self._entries(self.by_id, sense, most=1)), None)
         if entry and self.kind == "wordnet":  # a synset belongs to no one word
             return Entry((), (), tuple(own for own in entry.senses if own.id == sense))
         return entry
@@ -59,6 +60,12 @@ class ListedInventory:
     @cached_property
     def _expressions(self) -> frozenset[str]:
         return frozenset(self.phrases)
+
+    def _entries(self, index: list[str], key: str, most: int | None = None) -> list[Entry]:
+        try:
+            return [self._entry(n) for n in sorted(islice(_positions(index, key), most))]
+        except (LookupError, TypeError, ValueError) as error:
+            raise damaged("The model's inventory", error) from error
 
     def _entry(self, position: int) -> Entry:
         spellings, readings, senses = json.loads(self.entries[position])

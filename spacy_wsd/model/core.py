@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from ..errors import ModelError
+from ..errors import ModelError, damaged
 from ..features.dense import WordVectors
 from ..features.terms import TermFinder
 from ..features.views import Views
@@ -35,7 +35,13 @@ class Model:
             raise ModelError(
                 "This model was exported without its sentences. Use the model that it came from."
             )
-        return load_graphs(self.store)
+        try:
+            graphs = load_graphs(self.store)
+            if strays := graphs.keys() - self.terms.keys():
+                raise ValueError(f"{min(strays)} is not one of its terms")
+        except ValueError as error:
+            raise damaged("The model's store of examples", error) from error
+        return graphs
 
     @cached_property
     def finder(self) -> TermFinder:

@@ -3,23 +3,26 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from zipfile import ZipFile
+from tempfile import TemporaryFile
+from zipfile import BadZipFile, ZipFile
 
 from filelock import FileLock, Timeout
 
-from ..errors import ModelError
+from ..errors import ModelError, damaged
 from ..files import replacing
 from ..parsing.ginza import parser_versions
-from .archive import model_from_bytes, model_to_bytes
+from .archive import is_foreign_zip, model_from_bytes, model_to_bytes
 from .core import Model
 
 logger = logging.getLogger(__name__)
 
 MODEL_FILE = "model.zip"
 DICTIONARY = "dictionary"
-BUNDLED = {name: Path(__file__).parents[1] / "data" / name for name in (DICTIONARY, "dictionary-encoder")}
+# One model under two names: the first leaves its encoder out.
+BUNDLED = dict.fromkeys([DICTIONARY, "dictionary-encoder"], Path(__file__).parents[1] / "data" / DICTIONARY)
 _LOCK_FILE = ".lock"
 
 
@@ -39,17 +42,34 @@ def load_model(name: str | Path) -> Model:
 def model_checksums(name: str | Path) -> list[int]:
     """They change when the model does."""
     folder = BUNDLED[name] if isinstance(name, str) and name in BUNDLED else Path(name).expanduser()
-    with ZipFile(check_model(folder) / MODEL_FILE) as archive:
-        return [member.CRC for member in archive.infolist()]
+    with _or_error("read", folder):
+        try:
+            with ZipFile(check_model(folder) / MODEL_FILE) as archive:
+                return [member.CRC for member in archive.infolist()]
+        except (BadZipFile, RuntimeError, ValueError) as error:
+            raise damaged(str(folder), error) from error
 
 
 @cache
 def _bundled(name: str) -> Model:
-    return _read(BUNDLED[name])
+    model = _read(BUNDLED[name], trusted=True)
+    return replace(model, settings=replace(model.settings, encoder=None)) if name == DICTIONARY else model
 
 
-def _read(folder: Path) -> Model:
-    return model_from_bytes((check_model(folder) / MODEL_FILE).read_bytes(), str(folder))
+def _read(folder: Path, *, trusted: bool = False) -> Model:
+    with _or_error("read", folder):
+        data = (check_model(folder) / MODEL_FILE).read_bytes()
+    return model_from_bytes(data, str(folder), trusted=trusted)
+
+
+@contextmanager
+def _or_error(action: str, folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise ModelError(
+            f"Cannot {action} {folder}: {error.strerror or error}. Put that right, or name another folder."
+        ) from error
 
 
 def check_model(folder: Path) -> Path:
@@ -62,29 +82,40 @@ def check_model(folder: Path) -> Path:
 
 
 def check_destination(folder: Path, *, overwrite: bool) -> None:
-    """Refuse a folder that holds something else, and unless ``overwrite`` one that holds a model."""
-    if (folder / MODEL_FILE).exists():
-        if not overwrite:
-            raise ModelError(f"{folder} already holds a model. Choose another folder, or pass --overwrite.")
-    elif folder.exists() and (not folder.is_dir() or any(folder.glob("[!.]*"))):
-        raise ModelError(f"{folder} exists and is not a model. Choose a new or empty folder.")
+    """Refuse a folder that is read-only or holds something else; without ``overwrite``, a model too."""
+    file = folder / MODEL_FILE
+    with _or_error("write to", folder):
+        if file.is_file() and not is_foreign_zip(file):
+            if not overwrite:
+                raise ModelError(
+                    f"{folder} already holds a model. Choose another folder, or pass --overwrite."
+                )
+        elif folder.exists() and (not folder.is_dir() or any(folder.glob("[!.]*"))):
+            raise ModelError(f"{folder} exists and is not a model. Choose a new or empty folder.")
+        TemporaryFile(
+            dir=next(path for path in (folder, *folder.parents) if path.exists()), prefix="."
+        ).close()
 
 
 @contextmanager
 def writing(folder: Path) -> Iterator[None]:
     """Be the folder's only writer. Hold it from reading a model to saving its successor."""
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        with FileLock(folder.resolve() / _LOCK_FILE, blocking=False, is_singleton=True):
-            yield
-    except Timeout as error:
-        raise ModelError(f"Another program is changing {folder}. Try again when it has finished.") from error
+    with _or_error("write to", folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            held = FileLock(folder.resolve() / _LOCK_FILE, blocking=False, is_singleton=True).acquire()
+        except Timeout as error:
+            raise ModelError(
+                f"Another program is changing {folder}. Try again when it has finished."
+            ) from error
+    with held:
+        yield
 
 
 def save_model(model: Model, folder: str | Path, *, overwrite: bool = False) -> None:
     folder = Path(folder).expanduser()
     check_destination(folder, overwrite=overwrite)
-    with writing(folder):
+    with writing(folder), _or_error("write to", folder):
         check_destination(folder, overwrite=overwrite)
         for left_by_a_kill in folder.glob(f".*.{MODEL_FILE}"):  # it may hold text that is now removed
             left_by_a_kill.unlink()
