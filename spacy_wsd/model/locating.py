@@ -12,6 +12,7 @@ from ..records import Record
 from .core import Model
 from .dictionary import word_at, word_name
 from .observing import parsed
+from .sampling import example_of
 
 
 def locate(records: Iterable[Record], model: Model) -> list[Record]:
@@ -22,10 +23,27 @@ def locate(records: Iterable[Record], model: Model) -> list[Record]:
         for n, record in enumerate(located)
         if _is_usable(record) and record.span and (not record.lemma or _is_listed(record, model))
     ]
-    for tokens, batch in parsed(unnamed, lambda n: located[n].text):
-        for doc, n in batch:
-            located[n] = replace(located[n], lemma=_name(tokens, doc, located[n], model))
+    names = [_name(*found, model) for found in _occurrences([located[n] for n in unnamed])]
+    for n, name in zip(unnamed, names, strict=True):
+        located[n] = replace(located[n], lemma=name)
+    in_kanji = _kanji_names(located, model)
+    for n in unnamed:
+        if located[n].lemma not in model.terms:
+            located[n] = replace(located[n], lemma=in_kanji.get(located[n].lemma, located[n].lemma))
     return located
+
+
+def _kanji_names(records: Sequence[Record], model: Model) -> dict[str | None, str]:
+    """Sudachi does not normalise かける to 掛ける, but a sense that both have shows them to be one term."""
+    senses: dict[str, set[str]] = defaultdict(set)
+    for record in records:
+        senses[record.lemma or ""].update(record.senses)
+    return {
+        form: name
+        for name in sorted(senses.keys() - {""})
+        for form in forms_of_name(name) - {name}
+        if not model.inventory and not senses[name].isdisjoint(senses.get(form, ()))
+    }
 
 
 def with_spans(records: Iterable[Record], model: Model) -> list[Record]:
@@ -62,9 +80,10 @@ def _spans(records: Sequence[Record], finder: TermFinder) -> Iterator[list[tuple
             )
 
 
-def _read_as(reading: str, tokens: Tokens, doc: int) -> list[tuple[int, int]]:
+def _read_as(name: str, tokens: Tokens, doc: int) -> list[tuple[int, int]]:
+    forms = forms_of_name(name)
     words = (spanning(tokens, i, i) for i in range(tokens.bounds[doc], tokens.bounds[doc + 1]))
-    return [(at.start, at.end) for at in words if word_at(tokens, at).reading == reading]
+    return [(at.start, at.end) for at in words if word_at(tokens, at).reading in forms]
 
 
 def _is_usable(record: Record) -> bool:
@@ -78,16 +97,18 @@ def known_forms(
     forms = {name: Counter(dict.fromkeys(forms_of_name(name), 0)) for name in names}
     for name in forms.keys() & model.terms.keys():
         forms[name].update(model.terms[name].forms)
-    own = (record for record in marked_records if record.lemma in forms)
-    for tokens, batch in parsed(own, lambda record: record.text):
-        for doc, record in batch:
-            if at := _occurrence(tokens, doc, record):
-                forms[record.lemma or ""].update(forms_of_example(tokens, at))
+    for tokens, at, record in _occurrences([record for record in marked_records if record.lemma in forms]):
+        if at:
+            forms[record.lemma or ""].update(forms_of_example(tokens, at))
     return forms
 
 
-def _occurrence(tokens: Tokens, doc: int, record: Record) -> Occurrence | None:
-    return record.span and marked(tokens, doc, *record.span, record.lemma)
+def _occurrences(records: Sequence[Record]) -> Iterator[tuple[Tokens, Occurrence | None, Record]]:
+    """Of records with a span. Only the passage around it is parsed: a long text may have many records."""
+    examples = ((example_of(record), record) for record in records)
+    for tokens, batch in parsed(examples, lambda pair: pair[0].text):
+        for doc, (example, record) in batch:
+            yield tokens, marked(tokens, doc, example.start, example.end, record.lemma), record
 
 
 def _checked(record: Record) -> Record:
@@ -111,8 +132,8 @@ def _is_listed(record: Record, model: Model) -> bool:
     return bool(inventory and record.lemma not in model.terms and inventory.entry_of(record.senses[0]))
 
 
-def _name(tokens: Tokens, doc: int, record: Record, model: Model) -> str | None:
-    if not (at := _occurrence(tokens, doc, record)):
+def _name(tokens: Tokens, at: Occurrence | None, record: Record, model: Model) -> str | None:
+    if not at:
         return record.lemma
     if model.inventory and (entry := model.inventory.entry_of(record.senses[0])):
         return word_name(tokens, at, entry)

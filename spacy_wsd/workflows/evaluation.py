@@ -4,15 +4,18 @@ import logging
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 from ..errors import InputError
+from ..graph.store import Example
 from ..model.core import Model
 from ..model.folder import DICTIONARY, load_model
 from ..model.sampling import example_of
 from ..model.scoring import Scores, score_records
 from ..model.tagging import Tagger
 from ..model.training import SILENT, Monitor
+from ..parsing.chunks import sentence_around
 from ..records import Record
 from .inputs import Source, records_of
 
@@ -57,9 +60,24 @@ def gold_records(records: Sequence[Record]) -> list[Record]:
 def _seen(model: Model, scores: Scores) -> Counter[str] | None:
     if model.store is None:
         return None
-    stored = {(name, example.text) for name, graph in model.graphs.items() for example in graph.examples}
+    stored = {
+        (name, text)
+        for name, graph in model.graphs.items()
+        for example in graph.examples
+        for text in (example.text.strip(), _sentence(example))
+    }
     return Counter(
         record.lemma or ""
         for record, answer in scores.items
-        if answer and any((name, example_of(record).text) in stored for name in (record.lemma, answer.lemma))
+        if answer and not stored.isdisjoint(product((record.lemma, answer.lemma), [_compared(record)]))
     )
+
+
+def _compared(record: Record) -> str:
+    """A short text whole. A long one is stored in passages, which may have been cut elsewhere."""
+    example = example_of(record)
+    return record.text.strip() if example.text == record.text else _sentence(example)
+
+
+def _sentence(example: Example) -> str:
+    return example.text[slice(*sentence_around(example.text, example.start, example.end))].strip()

@@ -11,7 +11,7 @@ from ...graph.store import Example
 from ...model.core import Model
 from ...model.locating import with_spans
 from ...model.sampling import rank
-from ...parsing.chunks import SENTENCE_END, batches
+from ...parsing.chunks import batches, sentence_around
 from ...records import Answer, Record
 from ..mentions import Mention
 
@@ -33,8 +33,7 @@ class Context(NamedTuple):
 
     @classmethod
     def of(cls, text: str, start: int, end: int) -> "Context":
-        low = max((match.end() for match in SENTENCE_END.finditer(text, 0, start)), default=0)
-        high = match.end() if (match := SENTENCE_END.search(text, end)) else len(text)
+        low, high = sentence_around(text, start, end)
         before, after = text[low:start], text[end:high].rstrip()
         return cls(
             before if len(before) <= _CONTEXT_CHARS else "…" + before[-_CONTEXT_CHARS:],
