@@ -91,9 +91,9 @@ commands:
     no_skip: true
 
   - name: bundle
-    help: "Train the bundled dictionary models (needs the encoder extra)"
+    help: "Train the bundled dictionary model (needs the encoder extra)"
     script:
-      - "python -m spacy_wsd dictionary build -o spacy_wsd/data"
+      - "python -m spacy_wsd dictionary build -o spacy_wsd/data/dictionary"
     deps: ["assets/lexicon", "assets/labels", "corpus/genres", "corpus/tanaka-jmdict.jsonl.gz"]
-    outputs: ["spacy_wsd/data/dictionary", "spacy_wsd/data/dictionary-encoder"]
+    outputs: ["spacy_wsd/data/dictionary"]
     no_skip: true

@@ -37,13 +37,13 @@ def create(
 
 @app.command()
 def build(
-    output: Annotated[Path, typer.Option("--output", "-o", help="The folder for both models.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The folder to write.")],
     assets: Path = Path("assets"),
     corpus: Annotated[Path, typer.Option(help="The folder that `corpora build` filled.")] = Path("corpus"),
 ) -> None:
-    """Train the bundled models, dictionary and dictionary-encoder, from a checkout."""
+    """Train the bundled model, which serves as dictionary and dictionary-encoder, from a checkout."""
     from ..model.training import Monitor
     from ..workflows.bundling import build_bundled
 
-    for folder in build_bundled(assets, corpus, output, monitor=Monitor(progress)):
-        typer.echo(f"Wrote {folder}.")
+    build_bundled(assets, corpus, output, monitor=Monitor(progress))
+    typer.echo(f"Wrote {output}.")

@@ -11,6 +11,7 @@ from ..errors import SetupError
 from .neighbours import Neighbours
 from .tokens import NONE, Kind, Tokens
 
+_VECTOR_WIDTH = 300
 _COMMON_WORDS = 3000  # vector tables list the most frequent words first
 
 
@@ -47,7 +48,7 @@ _GINZA_VECTORS: dict[str, WordVectors] = {}
 def ginza_vectors(tokens: Tokens) -> WordVectors:
     """Shared by every pipeline of the process, since all hold the same table."""
     vectors = tokens.vocab.vectors
-    if vectors.shape[1] != 300:
+    if vectors.shape[1] != _VECTOR_WIDTH:
         raise SetupError(
             'wsd needs the word vectors of spacy.load("ja_ginza"); this pipeline has others or none.'
         )
@@ -86,3 +87,10 @@ def dense_views(near: Neighbours, topic: np.ndarray) -> np.ndarray:
     around = np.hstack([near.before(2), near.after(2), near.governor])
     surroundings = unit(_pool(tokens.tensor, around, np.array([1, 1, 0.5, 0.5, 0.7])))
     return np.hstack([0.65 * topic, 0.4 * arguments, 0.58 * own, 0.33 * surroundings])
+
+
+def in_brief(views: np.ndarray) -> np.ndarray:
+    """``dense_views`` at half the width and unit length: the words around, and the grammar."""
+    topic, arguments = np.hsplit(views[:, : 2 * _VECTOR_WIDTH], 2)
+    own, _ = np.hsplit(views[:, 2 * _VECTOR_WIDTH :], 2)
+    return unit(np.hstack([unit(topic + arguments), 0.5 * unit(own)]))

@@ -32,19 +32,24 @@ class Encoder:
         self._process = os.getpid()
 
     def encode(self, places: Sequence[Place]) -> np.ndarray:
-        """The mean over each span's subwords. Spans in the same window share one pass."""
+        """(2, places, width): sums over each span's subwords, and over the others by their nearness.
+
+        Spans in the same window share one pass.
+        """
         if self._process != os.getpid():
             torch.set_num_threads(1)  # the parent's threads do not survive a fork; waiting for them hangs
         spans: dict[str, list[tuple[int, int, int]]] = {}
         for row, place in enumerate(places):
             text, start, end = _window(*place)
             spans.setdefault(text, []).append((row, start, end))
-        vectors = np.zeros((len(places), self.width), np.float32)
+        vectors = np.zeros((2, len(places), self.width), np.float32)
         with self._lock:
             for text, offsets, states in self._states(list(spans)):
                 rows, starts, ends = np.array(spans[text]).T
                 covered = (offsets[:, 1] > starts[:, None]) & (offsets[:, 0] < ends[:, None])
-                vectors[rows] = covered.astype("f") @ states / np.maximum(covered.sum(1, keepdims=True), 1)
+                distance = np.maximum(starts[:, None] - offsets[:, 1], offsets[:, 0] - ends[:, None]).clip(0)
+                around = (~covered & (offsets[:, 1] > 0)) / (2 + distance)
+                vectors[:, rows] = np.stack([covered, around], dtype=np.float32) @ states
         return vectors
 
     def encode_whole(self, texts: Sequence[str]) -> np.ndarray:
@@ -52,7 +57,7 @@ class Encoder:
         known = self._whole = self._whole if len(self._whole) < _CACHED_TEXTS else {}
         new = [text for text in dict.fromkeys(texts) if text not in known]
         known.update(
-            zip(new, self.encode([(text[:_GLOSS_CHARS], 0, _GLOSS_CHARS) for text in new]), strict=True)
+            zip(new, self.encode([(text[:_GLOSS_CHARS], 0, _GLOSS_CHARS) for text in new])[0], strict=True)
         )
         return np.stack([known[text] for text in texts])
 
@@ -101,11 +106,13 @@ def _load(name: str) -> tuple[Any, Any]:
         config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
         config.num_hidden_layers = max(1, round(config.num_hidden_layers * _DEPTH))
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        if len(tokenizer) <= len(tokenizer.all_special_tokens):  # what transformers makes without the files
+            raise ValueError("Its tokenizer has no vocabulary.")
         model = transformers.AutoModel.from_pretrained(name, config=config, trust_remote_code=False).eval()
-    except (OSError, ValueError) as error:
+    except Exception as error:  # the readers of its files raise errors of their own
         raise SetupError(
             f"Cannot load the encoder {name!r}. Give the name of a model on huggingface.co and be online "
-            f"the first time, or give a folder that holds it. ({str(error).splitlines()[0]})"
+            f"the first time, or give a folder that holds it. ({(str(error) or repr(error)).splitlines()[0]})"
         ) from error
     finally:
         transformers.logging.set_verbosity(verbosity)

@@ -1,6 +1,7 @@
 """Where a term stands among the tokens."""
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -42,8 +43,8 @@ def marked(tokens: Tokens, doc: int, start: int, end: int, lemma: str | None) ->
     if first > last:
         return None
     ending = analyse(lemma)[-1].norm if lemma and first < last else None
-    if any(tokens.kind[i] > Kind.GRAMMAR for i in range(first, last)):
-        while tokens.kind[last] <= Kind.GRAMMAR and tokens.norms[last] != ending:
+    if any(kind_of(tokens.tags[i]) > Kind.GRAMMAR for i in range(first, last)):
+        while first < last and tokens.kind[last] <= Kind.GRAMMAR and tokens.norms[last] != ending:
             last -= 1
     whole = spanning(tokens, first, last)
     return whole._replace(start=max(start, whole.start), end=min(end, whole.end))
@@ -57,19 +58,24 @@ def phrases(
 
     Each of ``spellings`` gives the strings for a phrase's earlier tokens, and for its last one.
     """
-    lines = tokens.line.tolist()
+    lines, beginnings = tokens.line.tolist(), _beginnings(frozenset(known))
     for earlier, final in spellings:
-        for last in range(len(tokens)):
-            first, key = last, final[last]
+        for first, line in enumerate(lines[:-1]):
+            last, stem = first, ""
             while True:
-                if key in known:
+                if (key := stem + final[last]) in known:
                     yield spanning(tokens, first, last), key
-                first -= 1
-                if last - first >= longest or lines[first] != lines[last]:
+                stem += earlier[last]
+                last += 1
+                if stem not in beginnings or last - first >= longest or lines[last] != line:
                     break
-                key = earlier[first] + key
     if longest > 2:
         yield from _split_phrases(tokens, spellings, known)
+
+
+@lru_cache(4)
+def _beginnings(forms: frozenset[str]) -> set[str]:
+    return {form[:end] for form in forms for end in range(1, len(form))}
 
 
 def _split_phrases(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .dense import WordVectors, dense_views, ginza_vectors, topic_view, unit
+from .dense import WordVectors, dense_views, ginza_vectors, in_brief, topic_view, unit
 from .neighbours import Neighbours
 from .occurrences import Occurrence
 from .sparse import Thesaurus, paper_features, rich_features
@@ -14,7 +14,8 @@ from .sudachi import synonym_groups
 from .tokens import Tokens
 
 DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-_ENCODER_WEIGHT = 1.0
+_ENCODER_WEIGHT = 1.2
+_AROUND_WEIGHT = 0.55
 _OWN_VECTORS_WEIGHT = 0.4
 
 
@@ -26,7 +27,7 @@ class Features(NamedTuple):
     """The sparse features: hashes, 0 in an empty slot, and their values."""
     dense: np.ndarray
     topic: np.ndarray
-    """What the context is about, at unit length. It tells how familiar an occurrence is."""
+    """The context in brief, at unit length. It tells how familiar an occurrence is."""
 
     def take(self, rows: Sequence[int] | np.ndarray | slice) -> "Features":
         return Features(*(array[rows] for array in self))
@@ -55,8 +56,8 @@ class Views:
         if self.vectors:
             dense.append(_OWN_VECTORS_WEIGHT * topic_view(near, self.vectors))
         if self.encoder:
-            dense.append(_ENCODER_WEIGHT * encoded(self.encoder, tokens, occurrences))
-        return Features(*rich_features(near, self._classes()).arrays(), np.hstack(dense), unit(topic))
+            dense.append(encoded(self.encoder, tokens, occurrences))
+        return Features(*rich_features(near, self._classes()).arrays(), np.hstack(dense), in_brief(dense[0]))
 
     def _classes(self) -> Thesaurus | None:
         table = self.thesaurus
@@ -69,7 +70,15 @@ def encoded(encoder: str, tokens: Tokens, occurrences: Sequence[Occurrence]) -> 
     docs = tokens.doc[[at.first for at in occurrences]].tolist()
     texts = {doc: tokens.docs[doc].text for doc in set(docs)}
     places = [(texts[doc], at.start, at.end) for doc, at in zip(docs, occurrences, strict=True)]
-    return unit(shared_encoder(encoder).encode(places))
+    own, around = map(unit, shared_encoder(encoder).encode(places))
+    return _ENCODER_WEIGHT * unit(own + _AROUND_WEIGHT * around)
+
+
+def encoder_width(encoder: str) -> int:
+    """How many of the dense features, the last ones, come from it."""
+    from .encoder import shared_encoder
+
+    return shared_encoder(encoder).width
 
 
 def encoded_glosses(encoder: str, glosses: Sequence[Sequence[str]]) -> list[np.ndarray]:

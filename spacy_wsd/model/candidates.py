@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -15,8 +16,9 @@ from .core import Model
 from .term import Term
 
 _SOLE_SENSE_IF_NOVEL = 0.4
-_GLOSS_WEIGHT = 8.0
-_SETTLED = 0.9  # a sense that is this likely beforehand is not worth encoding the glosses for
+_GLOSS_WEIGHT = 5.0
+_SETTLED = 0.7  # the encoder seldom overturns a sense that is this likely, and it is slow
+_GLOSSED = 0.05  # nor does it choose one that is this much less likely than the best
 
 
 class Option(NamedTuple):
@@ -65,8 +67,18 @@ class Candidates:
         novel = [value < self.term.novel_below for value in familiarity]
         return self._rankings(weights, "examples", novel, familiarity)
 
+    @cached_property
+    def _likely(self) -> np.ndarray:
+        return np.flatnonzero(self.weights >= _GLOSSED * self.weights.max())
+
+    @cached_property
+    def likely_glosses(self) -> list[str]:
+        return [self.options[n].gloss or self.options[n].paraphrase or "" for n in self._likely]
+
     def by_glosses(self, similarities: np.ndarray) -> Ranking:
-        weights = self.weights * np.exp(_GLOSS_WEIGHT * similarities)
+        """``similarities`` are those of the context to ``likely_glosses``."""
+        weights = self.weights.copy()
+        weights[self._likely] *= np.exp(_GLOSS_WEIGHT * (similarities - similarities.mean()))
         return self._rankings(weights[None], "dictionary", [False], [0.0])[0]
 
     def _rankings(
@@ -103,26 +115,37 @@ Question = tuple[Occurrence, Candidates]
 
 def rank_candidates(model: Model, tokens: Tokens, questions: Sequence[Question]) -> list[Ranking]:
     """Features are computed in one batch, and only where they can matter."""
+    settings = model.settings
+    rankings = {n: own.without_context for n, (_, own) in enumerate(questions) if not own.term}
     asked: dict[Candidates, list[int]] = defaultdict(list)
-    rankings: dict[int, Ranking] = {}
     for n, (_, candidates) in enumerate(questions):
         if candidates.term:
             asked[candidates].append(n)
-        else:
-            rankings[n] = candidates.without_context
-    encoder = model.settings.encoder
-    doubtful = [n for n, ranking in rankings.items() if ranking.scores[0][1] < _SETTLED] if encoder else []
+    row_of = {n: row for row, n in enumerate(chain.from_iterable(asked.values()))}
     if asked:
-        features = model.views(tokens, [questions[n][0] for numbers in asked.values() for n in numbers])
-        start = 0
+        views = replace(model.views, encoder=None) if settings.cascades else model.views
+        features = views(tokens, [questions[n][0] for n in row_of])
         for candidates, numbers in asked.items():
-            own = features.take(slice(start, start := start + len(numbers)))
-            rankings.update(zip(numbers, candidates.by_examples(own, model.settings.method), strict=True))
-    if encoder and doubtful:
-        targets = encoded(encoder, tokens, [questions[n][0] for n in doubtful])
-        glosses = [
-            [option.gloss or option.paraphrase or "" for option in questions[n][1].options] for n in doubtful
-        ]
-        for n, target, vectors in zip(doubtful, targets, encoded_glosses(encoder, glosses), strict=True):
-            rankings[n] = questions[n][1].by_glosses(vectors @ target)
+            own = features.take(slice(row_of[numbers[0]], row_of[numbers[-1]] + 1))
+            rankings.update(zip(numbers, candidates.by_examples(own, settings.method), strict=True))
+    unsure = (
+        n for n, ranking in rankings.items() if len(ranking.scores) > 1 and ranking.scores[0][1] < _SETTLED
+    )
+    if settings.encoder and (doubtful := [n for n in unsure if settings.cascades or n not in row_of]):
+        vectors = dict(
+            zip(doubtful, encoded(settings.encoder, tokens, [questions[n][0] for n in doubtful]), strict=True)
+        )
+        for n in vectors.keys() & row_of.keys():
+            own = features.take([row_of[n]])
+            own = own._replace(dense=np.hstack([own.dense, vectors.pop(n)[None]]))
+            [rankings[n]] = questions[n][1].by_examples(own, settings.method)
+        rankings |= _by_glosses(settings.encoder, questions, vectors)
     return [rankings[n] for n in range(len(questions))]
+
+
+def _by_glosses(
+    encoder: str, questions: Sequence[Question], vectors: dict[int, np.ndarray]
+) -> dict[int, Ranking]:
+    """The encoder puts a Japanese word near its English gloss."""
+    glosses = encoded_glosses(encoder, [questions[n][1].likely_glosses for n in vectors]) if vectors else []
+    return {n: questions[n][1].by_glosses(own @ vectors[n]) for n, own in zip(vectors, glosses, strict=True)}

@@ -11,7 +11,7 @@ from .candidates import Candidates, Option, Ranking
 from .term import Term
 
 _COMMON = 0.25  # of a word's uses
-_FAMILIAR = 0.3  # one use in six of another sense is this like a few examples
+_FAMILIAR = 0.35  # one use in six of another sense is this like a few examples
 _FAMILIAR_SPREAD = 0.05
 _WORTH_EXAMPLES = 8  # what the dictionary says counts as this many
 

@@ -1,6 +1,8 @@
 """From observed examples to the example graph and the predictor's arrays. Nothing is parsed here."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +10,7 @@ from scipy.sparse import csr_array
 
 from ..features.dense import unit
 from ..features.sparse import COLLOCATION, IN_WINDOW
-from ..features.views import Features
+from ..features.views import Features, encoder_width
 from ..graph.nearest import cosines, nearest_edges
 from ..graph.overlap import overlap_edges
 from ..graph.store import ExampleGraph
@@ -16,13 +18,12 @@ from ..learners import get_learner, get_method
 from ..learners.base import UNLABELLED, Examples
 from .observing import Observed
 from .settings import Settings
-from .term import Term, TermSense, centroid_arrays, classifier_arrays
+from .term import Term, TermSense, centroid_arrays, classifier_arrays, second_arrays
 
 _NOVEL_SHARE = 0.04  # of the labelled examples, were each left out in turn
-_NOVEL_BELOW = (
-    0.0,
-    0.3,
-)  # the cosine stays in this range: few examples say little, and repeated ones too much
+_NOVEL_SHARE_OF_SOLE_SENSE = 0.12  # more, since nothing else can show a doubt
+# The cosine stays in this range: few examples say little, and repeated ones too much.
+_NOVEL_BELOW = {True: (0.15, 0.32), False: (0.0, 0.3)}  # by whether the views are rich
 
 
 class Fitted(NamedTuple):
@@ -44,17 +45,30 @@ def fit_terms(observed: Mapping[str, Observed], settings: Settings) -> dict[str,
         edges = _edges(sparse, dense, settings)
         known = labels != UNLABELLED
         counted = tuple(TermSense(sense, examples=int((labels == n).sum())) for sense, n in label_of.items())
-        term = Term(counted, arrays=_novelty_arrays(seen.features.topic[known], labels[known]))
+        term = Term(counted, arrays=_novelty_arrays(seen.features.topic[known], labels[known], settings))
         fitted[name] = Fitted(term, ExampleGraph(seen.examples, chosen[edges]))
         if len(senses) > 1:
             flags = (keys[name] & IN_WINDOW) > 0, (keys[name] & COLLOCATION) > 0
             words[name] = Examples(sparse, dense, labels[chosen], edges, *flags)
-    classifiers = get_learner(settings.method).fit(list(words.values()), seed=settings.seed) if words else []
-    for name, classifier in zip(words, classifiers, strict=True):
+    learned = _learn(list(words.values()), [keys[name] for name in words], settings) if words else []
+    for name, arrays in zip(words, learned, strict=True):
         term, graph = fitted[name]
-        arrays = {**term.arrays, **classifier_arrays(classifier, keys[name])}
-        fitted[name] = Fitted(Term(term.senses, arrays=arrays), graph)
+        fitted[name] = Fitted(Term(term.senses, arrays={**term.arrays, **arrays}), graph)
     return fitted
+
+
+def _learn(words: list[Examples], keys: list[np.ndarray], settings: Settings) -> list[dict[str, np.ndarray]]:
+    fit = partial(get_learner(settings.method).fit, seed=settings.seed)
+    if not (settings.cascades and settings.encoder):
+        return list(map(classifier_arrays, fit(words), keys))
+    width = encoder_width(settings.encoder)
+    first = fit([replace(word, dense=word.dense[:, :-width].copy()) for word in words])
+    second = fit(
+        [replace(word, sparse=word.sparse[:, :0], dense=word.dense[:, -width:].copy()) for word in words]
+    )
+    return [
+        classifier_arrays(a, own) | second_arrays(b) for a, b, own in zip(first, second, keys, strict=True)
+    ]
 
 
 def sparse_matrix(features: Features) -> tuple[csr_array, np.ndarray]:
@@ -86,9 +100,10 @@ def _edges(sparse: csr_array, dense: np.ndarray, settings: Settings) -> np.ndarr
     return overlap_edges(sparse, measure=settings.measure, threshold=settings.edge_threshold)
 
 
-def _novelty_arrays(topics: np.ndarray, labels: np.ndarray) -> dict[str, np.ndarray]:
+def _novelty_arrays(topics: np.ndarray, labels: np.ndarray, settings: Settings) -> dict[str, np.ndarray]:
     sums = np.eye(labels.max() + 1, dtype=np.float32)[labels].T @ topics
     left_out = topics @ unit(sums).T
     left_out[np.arange(len(labels)), labels] = np.einsum("ij,ij->i", topics, unit(sums[labels] - topics))
-    novel_below = np.clip(np.quantile(left_out.max(axis=1), _NOVEL_SHARE), *_NOVEL_BELOW)
+    share = _NOVEL_SHARE if len(sums) > 1 else _NOVEL_SHARE_OF_SOLE_SENSE
+    novel_below = np.clip(np.quantile(left_out.max(axis=1), share), *_NOVEL_BELOW[settings.rich])
     return centroid_arrays(unit(sums), float(novel_below))

@@ -11,6 +11,8 @@ from functools import partial
 from hashlib import blake2b
 from itertools import chain
 
+from spacy.util import minibatch
+
 from ..features.terms import TermFinder
 from ..features.views import Views
 from ..graph.store import Example
@@ -61,7 +63,8 @@ def observe_leads(
 ) -> list[Observed]:
     """The first ``room`` occurrences by rank whose places are not in ``taken``, to which they are added."""
     parts = []
-    for part in observe(name, sorted(leads, key=_stored_first) if room else (), views, finder):
+    rounds = minibatch(sorted(leads, key=_stored_first), room) if room else ()  # a small cap needs few parses
+    for part in chain.from_iterable(observe(name, each, views, finder) for each in rounds):
         rows = {example.place: n for n, example in reversed(list(enumerate(part.examples)))}
         parts.append(part.take(sorted(n for place, n in rows.items() if place not in taken)[:room]))
         taken |= {example.place for example in parts[-1].examples}

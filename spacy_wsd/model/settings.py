@@ -1,12 +1,22 @@
 """How a model is trained."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from ..cooccurrence.measures import get_measure
 from ..errors import InputError
+from ..features.views import DEFAULT_ENCODER
 from ..learners import DEFAULT_METHOD, get_method
 
 _CHOICES = {"views": (None, "paper", "rich"), "select": ("all", "random", "closest")}
+
+
+def _encoder_name(given: str | Path | bool | None) -> str | None:
+    """A folder is named in full, so that the model works from any other."""
+    if not given or given is True:
+        return DEFAULT_ENCODER if given else None
+    folder = Path(given).expanduser()
+    return str(folder.absolute() if folder.is_dir() else given)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,7 +26,9 @@ class Settings:
     views: str | None = None
     """``paper`` or ``rich``. By default the method's own, or ``rich`` with an encoder."""
     encoder: str | None = None
-    """The name or folder of a transformer encoder."""
+    """The name or folder of a transformer encoder. True stands for the default one."""
+    cascade: bool = False
+    """The encoder gets a classifier of its own, which is asked only where GiNZA's views leave a doubt."""
     measure: str = "jaccard"
     edge_threshold: float = 0.9
     """The paper's graph joins examples whose ``measure`` is at least this."""
@@ -27,6 +39,7 @@ class Settings:
     keep: int = 500
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "encoder", _encoder_name(self.encoder))
         get_method(self.method)
         get_measure(self.measure)
         for name, choices in _CHOICES.items():
@@ -42,6 +55,10 @@ class Settings:
             raise InputError(
                 "The encoder is one of the rich views. Leave out the encoder, or the paper's views."
             )
+
+    @property
+    def cascades(self) -> bool:
+        return self.cascade and bool(self.encoder) and self.method == DEFAULT_METHOD
 
     @property
     def rich(self) -> bool:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..errors import ModelError
 from ..features.views import Features
 from ..learners import get_learner
 from ..learners.base import Classifier
@@ -15,6 +16,9 @@ LITERAL = "literal"
 """The sense of a phrase whose words keep their own senses."""
 _HEAD = "head."
 _NEGLIGIBLE = 2  # of 127
+_SHARE_WEIGHT = 0.7
+_VOTES = (0.68, 0.47)  # of the two classifiers of a cascade
+_LEAST_WANTED = 0.07  # so that a user's examples of a rare sense still count
 
 
 class TermSense(NamedTuple):
@@ -47,6 +51,12 @@ def classifier_arrays(classifier: Classifier, keys: np.ndarray) -> dict[str, np.
     }
 
 
+def second_arrays(classifier: Classifier) -> dict[str, np.ndarray]:
+    """For the encoder's own classifier in a cascade."""
+    levels, scale = _bytes(classifier.dense_weights)
+    return {"second": levels, "second_scales": np.stack([scale, classifier.bias]).astype(np.float32)}
+
+
 def centroid_arrays(centroids: np.ndarray, novel_below: float) -> dict[str, np.ndarray]:
     levels, scale = _bytes(centroids.T)
     return {"centroids": levels, "novelty": np.append(scale, novel_below).astype(np.float32)}
@@ -77,27 +87,47 @@ class Term:
 
     def probabilities(self, features: Features, method: str) -> np.ndarray:
         """(rows, senses). A sense without examples keeps its share."""
-        probabilities = np.tile(self.prior, (len(features.keys), 1))
+        probabilities = self.prior[None].repeat(len(features.keys), axis=0)
         if "keys" in self.arrays:
-            learned = softmax(self._logits(features, method))
+            learned = softmax(self._logits(features, method) + self._towards_shares)
             count = learned.shape[1]
             probabilities[:, :count] = learned * self.prior[:count].sum()
         return probabilities
 
+    @cached_property
+    def _towards_shares(self) -> np.ndarray:
+        """Logits that undo the surplus of examples which rare senses get in a lexicon. 0 without shares."""
+        examples = np.array([sense.examples for sense in self.senses if sense.examples])
+        wanted = self.prior[: len(examples)] / (examples / examples.sum())
+        return _SHARE_WEIGHT * np.log(np.maximum(wanted, _LEAST_WANTED))
+
     def _logits(self, features: Features, method: str) -> np.ndarray:
+        if "second" in self.arrays and features.dense.shape[1] > len(self.arrays["dense"]):
+            plain, encoded = np.split(features.dense, [len(self.arrays["dense"])], axis=1)
+            scale, bias = self.arrays["second_scales"]
+            first = self._logits(features._replace(dense=plain), method)
+            return _VOTES[0] * first + _VOTES[1] * (self._product(encoded, "second") * scale + bias)
         keys, (sparse_scale, dense_scale, bias) = self.arrays["keys"], self.arrays["scales"]
         rows = np.searchsorted(keys, features.keys, side="right") - 1
         values = features.values * (keys[rows] == features.keys)
         sparse = (values[:, None, :] @ self.arrays["sparse"][rows])[:, 0]
-        units = sparse * sparse_scale + (features.dense @ self.arrays["dense"]) * dense_scale + bias
+        units = sparse * sparse_scale + self._product(features.dense, "dense") * dense_scale + bias
         head = {
             name.removeprefix(_HEAD): array for name, array in self.arrays.items() if name.startswith(_HEAD)
         }
         return get_learner(method).logits(units, head) if head else units
 
+    def _product(self, rows: np.ndarray, name: str) -> np.ndarray:
+        if rows.shape[1] != len(self.arrays[name]):
+            raise ModelError(
+                f"The model was fitted on {len(self.arrays[name])} features, not {rows.shape[1]}: "
+                "its encoder or spacy-wsd has changed. Run spacy-wsd rebuild on it."
+            )
+        return rows @ self.arrays[name]
+
     def familiarity(self, features: Features) -> np.ndarray:
         """The cosine of each context to the nearest sense's mean context."""
-        return ((features.topic @ self.arrays["centroids"]) * self.arrays["novelty"][:-1]).max(axis=1)
+        return (self._product(features.topic, "centroids") * self.arrays["novelty"][:-1]).max(axis=1)
 
     @property
     def novel_below(self) -> float:

@@ -1,4 +1,4 @@
-"""Training the bundled dictionary models from the project's assets and the public corpora."""
+"""Training the bundled dictionary model from the project's assets and the public corpora."""
 
 import csv
 import logging
@@ -14,7 +14,7 @@ from ..formats.lexicon import LexiconSense, read_lexicon, sense_id
 from ..graph.store import dump_graphs
 from ..inventory.jmdict import JMdict
 from ..model.core import Model
-from ..model.folder import BUNDLED, save_model
+from ..model.folder import check_destination, save_model
 from ..model.settings import Settings
 from ..model.term import Term, TermSense
 from ..model.training import SILENT, Monitor, add_examples
@@ -26,23 +26,20 @@ logger = logging.getLogger(__name__)
 
 _LEXICON_WEIGHT = 8  # the lexicon's shares count as this many labelled occurrences
 _TANAKA_PER_SENSE = 10  # its counts are not frequencies, and its sentences are unlike running text
-_UNLABELLED_PER_WORD = 30
+_UNLABELLED_PER_WORD = 12
 _HASH_DIGITS = 12
 
 
-def build_bundled(assets: Path, corpus: Path, output: Path, *, monitor: Monitor = SILENT) -> Iterator[Path]:
+def build_bundled(assets: Path, corpus: Path, output: Path, *, monitor: Monitor = SILENT) -> None:
+    check_destination(output, overwrite=True)
     lexicon = list(read_lexicon(assets / "lexicon"))
     running = list(corpus_labels(assets / "labels", corpus / "genres"))
-    terms = listed_terms(lexicon, running)
     own = [record for sense in lexicon for record in sense.examples]
     labelled = [*own, *running, *tanaka_labels(corpus / "tanaka-jmdict.jsonl.gz", lexicon)]
-    for name, encoder in zip(BUNDLED, (None, DEFAULT_ENCODER), strict=True):
-        settings = Settings(encoder=encoder, max_unlabelled=_UNLABELLED_PER_WORD)
-        empty = Model(settings=settings, terms=terms, inventory=JMdict())
-        unlabelled = read_records(corpus / "genres", labelled=False)
-        model = add_examples(empty, labelled, unlabelled, monitor=monitor)
-        save_model(_only_own_sentences(model, own), output / name, overwrite=True)
-        yield output / name
+    settings = Settings(encoder=DEFAULT_ENCODER, cascade=True, max_unlabelled=_UNLABELLED_PER_WORD)
+    empty = Model(settings=settings, terms=listed_terms(lexicon, running), inventory=JMdict())
+    model = add_examples(empty, labelled, read_records(corpus / "genres", labelled=False), monitor=monitor)
+    save_model(_only_own_sentences(model, own), output, overwrite=True)
 
 
 def corpus_labels(labels: Path, genres: Path) -> Iterator[Record]:

@@ -54,7 +54,8 @@ class TaggingJob:
     def __init__(self, models: Sequence[str | Path], threshold: float, encode: Encoding) -> None:
         self._taggers = [Tagger(load_model(name), threshold=threshold) for name in models]
         self._encode = encode
-        made_with = [*map(model_checksums, models), threshold, version("spacy-wsd"), parser_versions()]
+        stored = [*map(model_checksums, models), *(tagger.model.settings for tagger in self._taggers)]
+        made_with = [*stored, threshold, version("spacy-wsd"), parser_versions()]
         self._settings = repr([*made_with, encode.__name__])
         self._warm_up()
 
