@@ -7,6 +7,7 @@ import typer
 
 from .options import Inputs, ModelName, Threshold, Words
 from .progress import progress
+from .startup import start_quickly
 
 
 def report(
@@ -21,6 +22,7 @@ def report(
     title: Annotated[str | None, typer.Option(help="The page's heading.")] = None,
 ) -> None:
     """Write one page, for a browser: counts, sentences, collocates and doubts for each sense."""
+    start_quickly()
     from ..model.training import Monitor
     from ..workflows.report import report
 
