@@ -74,7 +74,7 @@ def _word_rows(tokens: Tokens, vectors: WordVectors) -> np.ndarray:
 def topic_view(near: Neighbours, vectors: WordVectors) -> np.ndarray:
     """The sentence's content words; the near ones, and nouns, count for more."""
     is_noun = np.array([tag.startswith("名詞") for tag in near.tokens.tags])
-    weights = (1 + near.distance(near.topic)) ** -0.5 * np.where(is_noun[near.topic], 1, 0.7)
+    weights = (1 + near.distance(near.topic)) ** -0.5 * np.where(is_noun[near.topic], 1, 0.7) * near.relevance
     return _pool(vectors.table, _word_rows(near.tokens, vectors)[near.topic], weights)
 
 

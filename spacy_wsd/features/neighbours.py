@@ -73,5 +73,16 @@ class Neighbours:
         indices = self._in_line(content[np.clip(positions, NONE, len(content) - 1)])
         return np.where((indices == self.first) | (indices == self.last), NONE, indices)
 
+    @cached_property
+    def relevance(self) -> np.ndarray:
+        """Of each word of ``topic``: less in another sentence, and in a clause that has the same word again."""
+        tokens = self.tokens
+        stops = tokens.map(tokens.tag, lambda tag: (tag.endswith("句点"), tag.endswith("読点")), bool)
+        sentence, clause = np.cumsum(stops[:, 0]), np.cumsum(stops.any(axis=1))
+        clauses = clause[self.topic]
+        repeats = (tokens.norm[self.topic] == tokens.norm[self.last]) & (clauses != clause[self.last])
+        taken = ((clauses[:, :, None] == clauses[:, None, :]) & repeats[:, None, :]).any(axis=2)
+        return np.where(taken, 0.1, np.where(sentence[self.topic] == sentence[self.last], 1, 0.4))
+
     def distance(self, indices: np.ndarray) -> np.ndarray:
         return np.maximum(np.maximum(self.first - indices, indices - self.last), 1)

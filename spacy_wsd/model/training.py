@@ -70,7 +70,9 @@ def add_examples(
     finder = None
     for records, is_guide in ((iter(unlabelled), False), (iter(guide), True)):
         if first := next(records, None):
-            finder = finder or TermFinder(known_forms(model, plans, labelled))
+            # An inventory's word is named by its normalised form, so its examples need no parse here.
+            own = [r for r in labelled if r.lemma not in model.terms or model.terms[r.lemma or ""].forms]
+            finder = finder or TermFinder(known_forms(model, plans, own))
             leads = sample(
                 chain([first], records),
                 plans,
