@@ -7,6 +7,7 @@ import typer
 
 from .options import Overwrite
 from .progress import progress
+from .tables import show
 
 app = typer.Typer(help="Make a model that tags every word.", no_args_is_help=True)
 
@@ -47,3 +48,19 @@ def build(
 
     build_bundled(assets, corpus, output, monitor=Monitor(progress))
     typer.echo(f"Wrote {output}.")
+
+
+@app.command()
+def check(
+    lexicon: Annotated[Path, typer.Argument(exists=True, help="The lexicon's folder, or one of its files.")],
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="Write .csv, .tsv or .xlsx.")] = None,
+) -> None:
+    """List the lexicon's sentences that cross-validation finds doubtful."""
+    from ..model.training import Monitor
+    from ..workflows.bundling import doubtful_sentences
+
+    rows = [
+        (trial.example.origin, word, trial.example.text, trial.sense, trial.score, trial.answer)
+        for word, trial in doubtful_sentences(lexicon, monitor=Monitor(progress))
+    ]
+    show(("line", "word", "sentence", "sense", "score", "model's answer"), rows, output)

@@ -27,8 +27,9 @@ def sense_id(short: str) -> str:
     return f"jmdict:{short}" if short[0].isdigit() else short
 
 
-def read_lexicon(folder: Path) -> Iterator[LexiconSense]:
-    for path in sorted(folder.glob("*.txt")):
+def read_lexicon(source: Path) -> Iterator[LexiconSense]:
+    """From the folder, or one of its files."""
+    for path in sorted(source.glob("*.txt")) if source.is_dir() else [source]:
         yield from _read_file(path)
 
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from ..features.occurrences import Occurrence, marked, spanning
 from ..features.terms import TermFinder, forms_of_example, forms_of_name, inferred_lemma
 from ..features.tokens import Tokens
+from ..inventory.jmdict import JMdict
 from ..records import Record
 from .core import Model
 from .dictionary import word_at, word_name
@@ -17,7 +18,7 @@ from .sampling import example_of
 
 def locate(records: Iterable[Record], model: Model) -> list[Record]:
     """Each labelled record with a span and the name of its term, or else with an error."""
-    located = with_spans(records, model)
+    located = [_with_real_id(record) for record in with_spans(records, model)]
     unnamed = [
         n
         for n, record in enumerate(located)
@@ -31,6 +32,19 @@ def locate(records: Iterable[Record], model: Model) -> list[Record]:
         if located[n].lemma not in model.terms:
             located[n] = replace(located[n], lemma=in_kanji.get(located[n].lemma, located[n].lemma))
     return located
+
+
+def _with_real_id(record: Record) -> Record:
+    """A mistyped dictionary id would otherwise become a sense of the user's own."""
+    if (
+        _is_usable(record)
+        and record.senses[0].startswith("jmdict:")
+        and not JMdict().entry_of(record.senses[0])
+    ):
+        return replace(
+            record, error=f"JMdict has no sense {record.senses[0]}; `spacy-wsd explain` lists a word's ids"
+        )
+    return record
 
 
 def _kanji_names(records: Sequence[Record], model: Model) -> dict[str | None, str]:

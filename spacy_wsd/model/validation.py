@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..graph.store import Example
 from .fitting import fit_terms
 from .observing import Observed
 from .settings import Settings
@@ -29,6 +30,9 @@ class Trial(NamedTuple):
     answer: str
     answer_alone: str | None
     """Of a model without the unlabelled examples. None if there are none."""
+    example: Example
+    score: float
+    """The probability that the model gave to ``sense``."""
 
 
 class Need(NamedTuple):
@@ -143,11 +147,16 @@ def _folds(seen: Observed) -> dict[int, int]:
 def _trials(
     seen: Observed, held: list[int], kept: list[int], unlabelled: list[int], settings: Settings
 ) -> list[Trial]:
-    def answers(rows: list[int]) -> list[str]:
+    def scores(rows: list[int]) -> list[dict[str, float]]:
         term = fit_terms({"": seen.take(rows)}, settings)[""].term
-        probabilities = term.probabilities(seen.features.take(held), settings.method)
-        return [term.senses[best].id for best in np.argmax(probabilities, axis=1)]
+        probabilities = term.probabilities(seen.features.take(held), settings.method).tolist()
+        return [{sense.id: p for sense, p in zip(term.senses, row, strict=True)} for row in probabilities]
 
-    alone = answers(kept) if unlabelled else [None] * len(held)
-    senses = [seen.examples[n].sense or "" for n in held]
-    return list(map(Trial, senses, answers(kept + unlabelled), alone))
+    alone = [max(row, key=row.__getitem__) for row in scores(kept)] if unlabelled else [None] * len(held)
+    trials = []
+    for n, row, answer_alone in zip(held, scores(kept + unlabelled), alone, strict=True):
+        example, answer = seen.examples[n], max(row, key=row.__getitem__)
+        trials.append(
+            Trial(example.sense or "", answer, answer_alone, example, row.get(example.sense or "", 0.0))
+        )
+    return trials

@@ -3,7 +3,7 @@
 import csv
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,9 +15,11 @@ from ..graph.store import dump_graphs
 from ..inventory.jmdict import JMdict
 from ..model.core import Model
 from ..model.folder import check_destination, save_model
+from ..model.observing import Observed
 from ..model.settings import Settings
 from ..model.term import Term, TermSense
 from ..model.training import SILENT, Monitor, add_examples
+from ..model.validation import Trial, cross_validate
 from ..records import Record
 from .corpora.splits import sha1
 from .inputs import read_records
@@ -28,6 +30,7 @@ _LEXICON_WEIGHT = 8  # the lexicon's shares count as this many labelled occurren
 _TANAKA_PER_SENSE = 10  # its counts are not frequencies, and its sentences are unlike running text
 _UNLABELLED_PER_WORD = 12
 _HASH_DIGITS = 12
+_DOUBTFUL = 0.25  # of the probability that a guess at random would give
 
 
 def build_bundled(assets: Path, corpus: Path, output: Path, *, monitor: Monitor = SILENT) -> None:
@@ -40,6 +43,24 @@ def build_bundled(assets: Path, corpus: Path, output: Path, *, monitor: Monitor 
     empty = Model(settings=settings, terms=listed_terms(lexicon, running), inventory=JMdict())
     model = add_examples(empty, labelled, read_records(corpus / "genres", labelled=False), monitor=monitor)
     save_model(_only_own_sentences(model, own), output, overwrite=True)
+
+
+def doubtful_sentences(lexicon: Path, *, monitor: Monitor = SILENT) -> list[tuple[str, Trial]]:
+    """The lexicon's sentences whose sense their word's other sentences all but rule out, worst first."""
+    doubts: list[tuple[str, Trial]] = []
+
+    def validate(observed: Mapping[str, Observed]) -> None:
+        for word, seen in observed.items():
+            trials = cross_validate(seen, Settings()).trials
+            doubts.extend((word, trial) for trial in trials if trial.score * len(_senses(seen)) < _DOUBTFUL)
+
+    own = [record for sense in read_lexicon(lexicon) for record in sense.examples]
+    add_examples(Model(), own, monitor=replace(monitor, observed=validate))
+    return sorted(doubts, key=lambda doubt: doubt[1].score)
+
+
+def _senses(seen: Observed) -> set[str | None]:
+    return {example.sense for example in seen.examples}
 
 
 def corpus_labels(labels: Path, genres: Path) -> Iterator[Record]:

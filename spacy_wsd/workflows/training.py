@@ -58,6 +58,10 @@ def train(
         thesaurus=read_thesaurus(Path(thesaurus)) if thesaurus else None,
         vectors=read_word_vectors(Path(vectors)) if vectors else None,
     )
+    if vectors and not empty.settings.rich:
+        raise InputError(
+            f"{empty.settings.method} reads no vectors with the paper's views. Add --views rich."
+        )
     check_destination(Path(output).expanduser(), overwrite=overwrite)
     model, quality = _with_examples(empty, labelled, unlabelled, like, monitor, validate=bool(on_quality))
     if not model.terms:

@@ -14,6 +14,7 @@ import spacy_wsd
 from spacy_wsd import InputError
 from spacy_wsd.model import validation
 from spacy_wsd.model.archive import model_to_bytes
+from spacy_wsd.graph.store import Example
 from spacy_wsd.model.validation import Quality, TermQuality, Trial
 from spacy_wsd.workflows.resources import read_thesaurus
 
@@ -175,7 +176,8 @@ def test_checking_is_bounded_says_so_and_leaves_the_model_alone(mice, starter, t
     ("gained", "lost", "verdict"), [(9, 1, "helped"), (3, 1, "no clear difference"), (0, 6, "did harm")]
 )
 def test_the_verdict_on_unlabelled_text(gained, lost, verdict):
-    trials = [Trial("a", "a", "b")] * gained + [Trial("a", "b", "a")] * lost + [Trial("a", "a", "a")]
+    answers = [("a", "b")] * gained + [("b", "a")] * lost + [("a", "a")]
+    trials = [Trial("a", answer, alone, Example("手", 0, 1, "a"), 0.5) for answer, alone in answers]
     quality = Quality("diffusion", {"手": TermQuality(Counter(a=len(trials)), 9, trials)})
     assert f"{verdict}: it put {gained} answers right and {lost} wrong" in quality.notes[0]
 
