@@ -29,9 +29,7 @@ def main() -> None:
             seconds[n] += process_time() - before
             arrays.append(np.vstack([doc.to_array(["HEAD", "DEP"]) for doc in docs]))
         equal += (arrays[0] == arrays[1]).all(axis=1).tolist()
-    print(
-        f"{len(equal):,} tokens: stock {len(equal) / seconds[0]:,.0f} a second, fast {len(equal) / seconds[1]:,.0f}"
-    )
+    print(f"{len(equal):,} tokens: stock {seconds[0]:.1f} s, fast {seconds[1]:.1f} s")
     print(f"{seconds[0] / seconds[1]:.2f} times as fast; heads and labels equal on {np.mean(equal):.3%}")
 
 

@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from .pipeline.loading import load
     from .workflows.cooccurrence import Cooccurrence
     from .workflows.evaluation import evaluate
-    from .workflows.inventories import create_dictionary
     from .workflows.explaining import explain
+    from .workflows.inventories import create_dictionary
     from .workflows.labelling import examples, start, suggest
     from .workflows.report import report
     from .workflows.sense_cooccurrence import SenseCooccurrence

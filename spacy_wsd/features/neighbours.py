@@ -75,7 +75,7 @@ class Neighbours:
 
     @cached_property
     def relevance(self) -> np.ndarray:
-        """Of each word of ``topic``: less in another sentence, and in a clause that has the same word again."""
+        """Of each word of ``topic``: less in another sentence, or in a clause that repeats the word."""
         tokens = self.tokens
         stops = tokens.map(tokens.tag, lambda tag: (tag.endswith("句点"), tag.endswith("読点")), bool)
         sentence, clause = np.cumsum(stops[:, 0]), np.cumsum(stops.any(axis=1))

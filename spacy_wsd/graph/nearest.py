@@ -6,9 +6,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 _BLOCK = 1000
-_MAX_COMPARED = (
-    3000  # beyond it, neighbours are sought among the first rows only, which keeps the time linear
-)
+# Beyond it, neighbours are sought among the first rows only, which keeps the time linear.
+_MAX_COMPARED = 3000
 
 
 def cosines(

@@ -74,7 +74,9 @@ def _fit_word(word: Examples) -> Classifier:
     labelled = rows.take(known)
     weights = labelled.ridge(targets, _PENALTY)
     for _ in range(_ROUNDS):
-        guesses = softmax(_LOGITS_PER_UNIT * _diffused(graph, rows.predict(weights)), axis=1) - 1 / word.senses
+        guesses = (
+            softmax(_LOGITS_PER_UNIT * _diffused(graph, rows.predict(weights)), axis=1) - 1 / word.senses
+        )
         guesses[known] = targets
         weights = rows.ridge(guesses, _PENALTY_ON_GUESSES)
         weights += labelled.ridge(targets - labelled.predict(weights), _PENALTY)

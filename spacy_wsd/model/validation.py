@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
 from ..graph.store import Example
 from .fitting import fit_terms
 from .observing import Observed

@@ -12,9 +12,9 @@ from openpyxl import Workbook
 
 import spacy_wsd
 from spacy_wsd import InputError
+from spacy_wsd.graph.store import Example
 from spacy_wsd.model import validation
 from spacy_wsd.model.archive import model_to_bytes
-from spacy_wsd.graph.store import Example
 from spacy_wsd.model.validation import Quality, TermQuality, Trial
 from spacy_wsd.workflows.resources import read_thesaurus
 
