@@ -11,6 +11,7 @@ import torch
 
 from ..errors import SetupError
 from ..parsing.chunks import analysable
+from . import HOME_PROCESS
 from .quantised import quantise
 
 _DEPTH = 2 / 3  # later layers tell senses apart no better
@@ -25,19 +26,18 @@ Place = tuple[str, int, int]
 
 class Encoder:
     def __init__(self, name: str) -> None:
+        _one_thread_if_forked()
         self.tokenizer, self.model = _load(name)
         self.width: int = self.model.config.hidden_size
         self._whole: dict[str, np.ndarray] = {}
         self._lock = Lock()
-        self._process = os.getpid()
 
     def encode(self, places: Sequence[Place]) -> np.ndarray:
         """(2, places, width): sums over each span's subwords, and over the others by their nearness.
 
         Spans in the same window share one pass.
         """
-        if self._process != os.getpid():
-            torch.set_num_threads(1)  # the parent's threads do not survive a fork; waiting for them hangs
+        _one_thread_if_forked()
         spans: dict[str, list[tuple[int, int, int]]] = {}
         for row, place in enumerate(places):
             text, start, end = _window(*place)
@@ -79,6 +79,12 @@ class Encoder:
                 output = self.model(input_ids=padded.to(device), attention_mask=mask.long().to(device))
             for n, states in zip(batch, output.last_hidden_state.float().cpu().numpy(), strict=True):
                 yield texts[n], np.array(cut["offset_mapping"][n]), states[: len(ids[n])]
+
+
+def _one_thread_if_forked() -> None:
+    """The parent's threads do not survive a fork, and waiting for them hangs."""
+    if os.getpid() != HOME_PROCESS:
+        torch.set_num_threads(1)
 
 
 def _window(text: str, start: int, end: int) -> Place:
