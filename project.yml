@@ -53,7 +53,7 @@ commands:
     no_skip: true
 
   - name: evaluate-pipeline
-    help: "Measure the pipeline with spacy evaluate"
+    help: "Measure the pipeline with spacy evaluate, which writes the wsd scores to results/pipeline.json only"
     script:
       - "python -m spacy_wsd convert '${vars.test}' -o training/test.spacy"
       - "python -m spacy evaluate training/pipeline/model-last training/test.spacy --output results/pipeline.json"

@@ -8,12 +8,17 @@ from functools import cached_property
 from itertools import islice
 from typing import Literal
 
+from pydantic import TypeAdapter
+
 from ..errors import damaged
 from .entries import Entry, Form, Sense
 
 Kind = Literal["jmdict", "wordnet", "table"]
 
 _dumps = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+_Forms = tuple[Form, ...]
+_load_entry = TypeAdapter(tuple[_Forms, _Forms, list[int]], config={"allow_inf_nan": False}).validate_json
+_load_sense = TypeAdapter(Sense).validate_json
 
 
 @dataclass(frozen=True, repr=False)
@@ -64,20 +69,14 @@ class ListedInventory:
     def _entries(self, index: list[str], key: str, most: int | None = None) -> list[Entry]:
         try:
             return [self._entry(n) for n in sorted(islice(_positions(index, key), most))]
-        except (LookupError, TypeError, ValueError) as error:
+        except (LookupError, ValueError) as error:
             raise damaged("The model's inventory", error) from error
 
     def _entry(self, position: int) -> Entry:
-        spellings, readings, senses = json.loads(self.entries[position])
-        return Entry(
-            tuple(map(Form._make, spellings)),
-            tuple(map(Form._make, readings)),
-            tuple(map(self._sense, senses)),
-        )
-
-    def _sense(self, position: int) -> Sense:
-        fields = json.loads(self.senses[position])
-        return Sense._make(tuple(field) if isinstance(field, list) else field for field in fields)
+        spellings, readings, senses = _load_entry(self.entries[position])
+        if not senses:
+            raise ValueError("an entry has no sense")
+        return Entry(spellings, readings, tuple(_load_sense(self.senses[n]) for n in senses))
 
 
 def _positions(index: list[str], key: str) -> Iterator[int]:

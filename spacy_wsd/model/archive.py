@@ -125,7 +125,7 @@ def model_from_bytes(data: bytes, source: str = "the model", *, trusted: bool = 
         return model
     except (
         zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, LookupError, TypeError, ValueError,
-        ArithmeticError,
+        ArithmeticError, AttributeError,
     ) as error:  # fmt: skip
         raise damaged(source, error) from error
 
@@ -182,7 +182,7 @@ def _works(term: Term, method: str) -> bool:
         return False
     if not (arrays := term.arrays):
         return True
-    keys = arrays.get("keys", np.zeros(1, np.uint32))[None]
+    keys = np.append(arrays.get("keys", 0), 0)[None]
     plain, second, topics = (len(arrays.get(name, ())) for name in ("dense", "second", "centroids"))
     dense, topic = np.ones((1, plain + second), np.float32), np.ones((1, topics), np.float32)
     features = Features(keys, np.ones(keys.shape, np.float32), dense, topic)

@@ -92,18 +92,19 @@ class _FastForward:
         gap = len(layers)  # as thinc pads: rows of zeros that keep each document's window to itself
         lengths = np.array([len(doc) for doc in docs])
         starts = np.cumsum(lengths + gap) - lengths
-        rows = np.zeros((starts[-1] + lengths[-1] + gap, layers[0].gain.size), "f")
         embedded, word_of_token = self._embed_distinct(docs)
-        rows[np.arange(lengths.sum()) + gap * (1 + np.repeat(np.arange(len(docs)), lengths))] = embedded[
-            word_of_token
-        ]
-        encoded = np.empty_like(rows)
+        embedded = np.vstack([embedded, np.zeros_like(embedded[0])])
+        rows = np.full(starts[-1] + lengths[-1] + gap, -1)  # of embedded, whose last is the padding
+        rows[np.arange(lengths.sum()) + gap * (1 + np.repeat(np.arange(len(docs)), lengths))] = word_of_token
+        encoded = np.empty((len(rows), embedded.shape[1]), "f")
         inner = len(rows) - 2 * gap
         step = -(-inner // -(-inner // _BLOCK_ROWS))
         for start in range(0, inner, step):
-            block = _encode(rows[start : start + step + 2 * gap], layers)
+            block = _encode(embedded[rows[start : start + step + 2 * gap]], layers)
             encoded[start + gap : start + len(block) - gap] = block[gap:-gap]
-        return [encoded[start : start + n].copy() for start, n in zip(starts, lengths, strict=True)], list
+        # A copy lets the batch be freed; a Doc alone in its batch may be too large to hold twice.
+        own = np.copy if len(docs) > 1 else np.asarray
+        return [own(encoded[start : start + n]) for start, n in zip(starts, lengths, strict=True)], list
 
     def _embed_distinct(self, docs: list[Doc]) -> tuple[np.ndarray, np.ndarray]:
         orths = np.concatenate([doc.to_array(ORTH) for doc in docs])
