@@ -1,0 +1,159 @@
+"""The fast pipeline against stock ja_ginza."""
+
+import pickle
+
+import ginza
+import numpy as np
+import pytest
+import spacy
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from spacy.training import Example
+from thinc.api import Adam
+
+import spacy_wsd
+from spacy_wsd.parsing import piecewise, tokenizer
+
+TOKENIZED = ["ORTH", "SPACY", "IDX", "TAG", "POS", "LEMMA", "NORM", "MORPH"]
+PARSED = [*TOKENIZED, "HEAD", "DEP", "SENT_START", "ENT_IOB", "ENT_TYPE"]
+AWKWARD = [
+    "",
+    " ",
+    "二つの案を二度読み、一つを選び、一から二まで数え、14日と14人と25日と25歳を書いた。",
+    "山田太郎は2019年に東京都の国家公務員になり、ｶﾞｯｺｳで ABC  def を教えた…。\r\n\t葛\U000e0100城へ行く😀",
+    "a=b|c, 1,000.5円\u00a0です。\n\n「はい。」と言った　 ",
+]
+PIECES = [
+    *"あ手犬をが一二つ日14,.。、=|…㍿ｶﾞ😀 　\n\r\t\x00\x1c\x85\u00a0\u200b\u0301a",
+    "国家公務員",
+    "勉強した",
+    "  ",
+]
+
+
+@pytest.fixture(scope="module")
+def fast():
+    return spacy_wsd.accelerate(spacy.load("ja_ginza"))
+
+
+@pytest.fixture(scope="module")
+def sentences(starter):
+    return (starter / "unlabelled.txt").read_text("utf-8").splitlines()
+
+
+def same(one, other, attributes):
+    return np.array_equal(one.to_array(attributes), other.to_array(attributes))
+
+
+def test_the_parse_entities_and_bunsetsu_are_those_of_stock_ginza(stock, fast, sentences):
+    texts = [*AWKWARD, *sentences[:100], "".join(sentences[100:130])]
+    pairs = list(zip(stock.pipe(texts), fast.pipe(texts), strict=True))
+    for expected, doc in pairs:
+        assert same(expected, doc, PARSED), doc.text
+        assert doc.user_data == expected.user_data
+        assert np.allclose(doc.tensor, expected.tensor, atol=2e-3)
+    assert any(doc.ents for _, doc in pairs)
+    assert len(ginza.bunsetu_spans(pairs[-1][1])) > 100
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
+def test_the_tokens_of_any_string_are_the_stock_ones(stock, fast, text):
+    expected, doc = stock.make_doc(text), fast.make_doc(text)
+    assert doc.text == text
+    assert same(expected, doc, TOKENIZED)
+    assert doc.user_data == expected.user_data
+
+
+def test_a_numeral_is_read_by_its_own_context(fast):
+    readings = [fast.make_doc(text)[0].morph.get("Reading") for text in ("二つ", "二度", "二つ")]
+    assert readings == [["フタ"], ["ニ"], ["フタ"]]
+
+
+def test_the_tokenizers_memory_is_bounded(stock, fast, sentences, monkeypatch):
+    monkeypatch.setattr(tokenizer, "_CACHED_WORDS", 20)
+    for text in sentences[:30]:
+        assert same(stock.make_doc(text), fast.make_doc(text), TOKENIZED)
+        assert len(fast.tokenizer._words) < 60
+
+
+def test_a_parse_does_not_depend_on_its_batch(fast, sentences):
+    texts = ["", *sentences[:20], ""]
+    for text, doc in zip(texts, fast.pipe(texts), strict=True):
+        assert same(fast(text), doc, PARSED)
+
+
+@pytest.mark.parametrize("mode", ["A", "B"])
+def test_the_compound_splitter_still_works(stock, fast, mode):
+    try:
+        for each in (stock, fast):
+            ginza.set_split_mode(each, mode)
+        docs = [each("国家公務員が選挙管理委員会に来た。") for each in (stock, fast, fast)]
+    finally:
+        for each in (stock, fast):
+            ginza.set_split_mode(each, None)
+    assert docs[1][0].text == "国家"
+    assert same(docs[0], docs[1], PARSED)
+    assert same(docs[0], docs[2], PARSED)
+
+
+def test_a_components_options_can_still_be_set(fast):
+    recogniser = fast.get_pipe("bunsetu_recognizer")
+    recogniser.remain_bunsetu_suffix = True
+    try:
+        assert fast("犬が走る。")[0].dep_ == "nsubj_bunsetu"
+    finally:
+        recogniser.remain_bunsetu_suffix = False
+
+
+def test_only_the_given_pipeline_changes_and_only_once(stock, fast):
+    components = list(fast.components)
+    assert spacy_wsd.accelerate(fast) is fast
+    assert fast.components == components
+    assert fast.pipe_names == stock.pipe_names
+    assert type(stock.tokenizer).__module__ == "spacy.lang.ja"
+    assert type(stock.get_pipe("parser").model.ops).__name__ == "NumpyOps"
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_another_pipeline_is_refused(language):
+    with pytest.raises(spacy_wsd.SetupError, match="ja_ginza"):
+        spacy_wsd.accelerate(spacy.blank(language))
+
+
+def test_entities_and_bunsetsu_of_a_text_parsed_in_pieces(fast, monkeypatch):
+    sentence = "山田太郎は東京で本を買い、大阪の姉にそれを送った。"
+    one = fast(sentence)
+    monkeypatch.setattr(piecewise, "_LONG", 50)
+    monkeypatch.setattr(piecewise, "_PIECE", 50)
+    doc = fast(sentence * 20)
+    assert [each.text for each in doc.sents] == [sentence] * 20
+    assert [each.text for each in doc.ents] == [each.text for each in one.ents] * 20
+    for read in (ginza.bunsetu_spans, ginza.bunsetu_head_tokens):
+        assert [each.text for each in read(doc)] == [each.text for each in read(one)] * 20
+    assert [[token.text for token in clause] for clause in ginza.clauses(doc)] == [
+        [token.text for token in clause] for clause in ginza.clauses(one)
+    ] * 20
+    assert all(token.head.sent == token.sent == ginza.clause_head(token).sent for token in doc)
+
+
+def test_sentence_starts_set_beforehand_hold_in_a_long_text(fast, monkeypatch):
+    monkeypatch.setattr(piecewise, "_LONG", 20)
+    monkeypatch.setattr(piecewise, "_PIECE", 20)
+    doc = fast.make_doc("犬が庭を走る。" * 10)
+    doc[32].is_sent_start = True
+    assert fast(doc)[32].is_sent_start
+
+
+def test_a_pickled_copy_parses_alike_and_can_be_trained_further(fast):
+    copy = pickle.loads(pickle.dumps(fast))
+    doc = fast(AWKWARD[3])
+    assert same(copy(AWKWARD[3]), doc, PARSED)
+    labels = {"entities": [(0, 1, "Person")], "pos": ["NOUN", "ADP", "VERB", "PUNCT"], "morphs": [""] * 4}
+    gold = Example.from_dict(copy.make_doc("犬が走る。"), labels)
+    for _ in range(2):
+        assert copy.update([gold], sgd=Adam(0.01))["ner"] > 0
+    trained = copy(AWKWARD[3]).tensor
+    assert not np.allclose(trained, doc.tensor, atol=0.01)
+    by_stock_code = copy.get_pipe("tok2vec").model._func.stock.predict([copy.make_doc(AWKWARD[3])])[0]
+    assert np.allclose(trained, by_stock_code, atol=2e-3)
