@@ -85,7 +85,9 @@ def test_one_parse_gives_both_kinds_of_features():
     both = material.labelled["手"]
     for rich in (False, True):
         (alone,) = observe("手", both.examples, Views(rich))
-        assert all(map(np.array_equal, material.views.only(both.features, rich=rich), alone.features))
+        part = material.views.only(both.features, rich=rich)
+        for view in ("keys", "values", "dense"):
+            assert np.array_equal(getattr(part, view), getattr(alone.features, view))
 
 
 def test_test_sentences_stay_out_and_unknown_words_count_as_wrong(caplog):

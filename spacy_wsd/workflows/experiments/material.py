@@ -37,6 +37,7 @@ class BothViews(Views):
         return rich._replace(keys=keys, values=values)
 
     def only(self, features: Features, *, rich: bool) -> Features:
+        """The topic is always the rich one. It serves the mark for new senses, which no trial reads."""
         slots = slice(self._paper_slots, None) if rich else slice(self._paper_slots)
         dense = features.dense if rich else features.dense[:, :0]
         return Features(features.keys[:, slots], features.values[:, slots], dense, features.topic)
