@@ -14,6 +14,7 @@ from .adjacency import adjacency
 from .base import UNLABELLED, Classifier, Examples
 
 _PENALTY = 0.7
+_MANY_LABELS = 60  # beyond it, the penalty grows with the square root of their number
 _PENALTY_ON_GUESSES = 2.0
 _INTERCEPT = 0.16  # the constant feature is small, since a few labels say little of the senses' shares
 _ROUNDS = 4
@@ -66,20 +67,20 @@ def fit(words: Sequence[Examples], *, seed: int) -> list[Classifier]:
 def _fit_word(word: Examples) -> Classifier:
     known = np.flatnonzero(word.labels != UNLABELLED)
     targets = np.eye(word.senses, dtype=np.float32)[word.labels[known]] - 1 / word.senses
+    penalty = _PENALTY * max(1, len(known) / _MANY_LABELS) ** 0.5
     alone = _standardised(word.sparse[known], word.dense[known])
-    supervised = alone.classifier(_LOGITS_PER_UNIT * alone.ridge(targets, _PENALTY))
+    supervised = alone.classifier(_LOGITS_PER_UNIT * alone.ridge(targets, penalty))
     if len(known) == len(word.labels):
         return supervised
     rows, graph = _standardised(word.sparse, word.dense), adjacency(word)
     labelled = rows.take(known)
-    weights = labelled.ridge(targets, _PENALTY)
+    weights = labelled.ridge(targets, penalty)
     for _ in range(_ROUNDS):
-        guesses = (
-            softmax(_LOGITS_PER_UNIT * _diffused(graph, rows.predict(weights)), axis=1) - 1 / word.senses
-        )
+        logits = _LOGITS_PER_UNIT * _diffused(graph, rows.predict(weights))
+        guesses = softmax(logits, axis=1) - 1 / word.senses
         guesses[known] = targets
         weights = rows.ridge(guesses, _PENALTY_ON_GUESSES)
-        weights += labelled.ridge(targets - labelled.predict(weights), _PENALTY)
+        weights += labelled.ridge(targets - labelled.predict(weights), penalty)
     taught = rows.classifier(_LOGITS_PER_TAUGHT_UNIT * weights)
     trust = float(np.interp(_shift(labelled, len(word.labels)), *_TRUST_BY_SHIFT))
     return Classifier(
