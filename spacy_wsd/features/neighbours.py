@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from .occurrences import Occurrence
-from .tokens import NONE, Kind, Tokens
+from .tokens import NONE, Kind, Tokens, inflects
 
 _TOPIC_WORDS = 12  # on each side
 
@@ -16,6 +16,7 @@ class Neighbours:
         self.tokens = tokens
         self.first, self.last = np.array([at[:2] for at in occurrences]).T[:, :, None]
         self.head = tokens.bunsetsu_head[self.last]
+        self._spans = np.array([at[2:4] for at in occurrences])
 
     def _in_line(self, indices: np.ndarray) -> np.ndarray:
         indices = np.clip(indices, NONE, len(self.tokens))
@@ -32,11 +33,6 @@ class Neighbours:
     def after(self, count: int) -> np.ndarray:
         return self._in_line(self.last + 1 + np.arange(count))
 
-    def inside(self, count: int) -> np.ndarray:
-        """The tokens of a phrase before its last."""
-        indices = self.first + np.arange(count)
-        return np.where(indices < self.last, indices, NONE)
-
     @cached_property
     def dependents(self) -> np.ndarray:
         return self._outside(self.tokens.dependents(self.head[:, 0], 4))
@@ -52,26 +48,30 @@ class Neighbours:
         return self._outside(self.tokens.governor[self.last])
 
     @cached_property
-    def siblings(self) -> np.ndarray:
-        siblings = self.tokens.dependents(self.governor[:, 0], 3)
-        return self._outside(np.where(siblings == self.head, NONE, siblings))
+    def compound(self) -> np.ndarray:
+        """The content words on either side in the same bunsetsu, or the token of which it is a part."""
+        tokens, ends = self.tokens, np.hstack([self.first, self.last])
+        sides = np.hstack([self.before(1), self.after(1)])
+        joined = (tokens.bunsetsu_head[sides] == tokens.bunsetsu_head[ends]) & (
+            tokens.kind[sides] > Kind.GRAMMAR
+        )
+        return np.where(self._is_part, ends, np.where(joined, sides, NONE))
 
     @cached_property
-    def compound(self) -> np.ndarray:
-        """The content words on either side in the same bunsetsu."""
-        sides = np.hstack([self.before(1), self.after(1)])
-        own = self.tokens.bunsetsu_head[np.hstack([self.first, self.last])]
-        return np.where(
-            (self.tokens.bunsetsu_head[sides] == own) & (self.tokens.kind[sides] > Kind.GRAMMAR), sides, NONE
-        )
+    def _is_part(self) -> np.ndarray:
+        """Whether the first token goes on before it and the last one after it, other than to inflect."""
+        tokens = self.tokens
+        whole = np.hstack([tokens.start[self.first], tokens.end[self.last]])
+        return (self._spans != whole) & ~tokens.map(tokens.tag, inflects, bool)[self.last]
 
     @cached_property
     def topic(self) -> np.ndarray:
-        """The nearest content words, less the first and last of the occurrence itself."""
+        """The nearest content words, less its own first and last, unless it is only a part of them."""
         content = np.append(np.flatnonzero(self.tokens.kind >= Kind.NAME), NONE)
         positions = np.searchsorted(content[:-1], self.last) + np.arange(-_TOPIC_WORDS, _TOPIC_WORDS + 1)
         indices = self._in_line(content[np.clip(positions, NONE, len(content) - 1)])
-        return np.where((indices == self.first) | (indices == self.last), NONE, indices)
+        own = (indices == self.first) | (indices == self.last)
+        return np.where(own & ~self._is_part.any(axis=1, keepdims=True), NONE, indices)
 
     @cached_property
     def relevance(self) -> np.ndarray:

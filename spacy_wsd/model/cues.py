@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from spacy.strings import hash_string
 
-from ..features.dense import WordVectors, ginza_vectors, unit
+from ..features.dense import WordVectors, ginza_vectors, topic_view, unit
 from ..features.neighbours import Neighbours
 from ..features.sudachi import morphemes
 from ..features.tokens import NONE, Kind, Tokens, kind_of
@@ -89,8 +89,9 @@ class Cues:
         if not questions:
             return
         occurrences, vectors = [at for at, _ in questions], ginza_vectors(tokens)
-        features = Views(rich=False)(tokens, occurrences)
-        around = Neighbours(tokens, occurrences).topic.tolist()
+        near = Neighbours(tokens, occurrences)
+        topics, around = unit(topic_view(near, vectors)), near.topic.tolist()
+        features = Views(self._model.settings.rich)(tokens, occurrences)
         for n, (at, candidates) in enumerate(questions):
             described = self._described(
                 candidates, "".join(tokens.norms[i] for i in at.own_tokens()), vectors
@@ -99,7 +100,8 @@ class Cues:
                 fits = [not _fitting(tokens, at.last).isdisjoint(parts) for parts in described.parts]
                 candidates = _with_prior(candidates, described.commonness + _FITTING_PART * np.array(fits))
             context = {tokens.norms[i] for i in around[n]}
-            yield candidates, _in_context(candidates, described, features.take(slice(n, n + 1)), context)
+            own = features.take(slice(n, n + 1))
+            yield candidates, _in_context(candidates, described, own, topics[n], context)
 
     def _describe(self, candidates: Candidates, word: str, vectors: WordVectors) -> _Described:
         senses = [self._sense(option) for option in candidates.options]
@@ -141,9 +143,9 @@ def _with_prior(candidates: Candidates, logits: np.ndarray) -> Candidates:
 
 
 def _in_context(
-    candidates: Candidates, described: _Described, features: Features, words: set[str]
+    candidates: Candidates, described: _Described, features: Features, topic: np.ndarray, words: set[str]
 ) -> Candidates:
-    likeness = described.vectors @ features.topic[0]
+    likeness = described.vectors @ topic
     shared = np.log1p([len(own & words) for own in described.words])
     examples = np.zeros(len(likeness))
     if term := candidates.term:
