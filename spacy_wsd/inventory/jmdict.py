@@ -127,6 +127,11 @@ def _entry(number: int) -> Entry:
     return Entry(tuple(forms[0]), tuple(forms[1]), tuple(senses))
 
 
+@lru_cache(20_000)
+def _numbers(form: str) -> list[tuple]:
+    return _query(_LOOKUP, form)
+
+
 @cache
 def _expressions() -> frozenset[str]:
     return frozenset(text for (text,) in _query(_EXPRESSIONS, "expressions (phrases, clauses, etc.)"))
@@ -136,7 +141,7 @@ class JMdict:
     """Holds no state, so it can be pickled and forked."""
 
     def lookup(self, form: str) -> list[Entry]:
-        return [_entry(number) for (number,) in _query(_LOOKUP, form)]
+        return [_entry(number) for (number,) in _numbers(form)]
 
     def entry_of(self, sense: str) -> Entry | None:
         match = _SENSE_ID.fullmatch(sense)
