@@ -16,6 +16,8 @@ MAX_COLUMNS = 16_384
 _SEPARATORS = ",\t;|"
 # A spreadsheet would run these cells. A leading apostrophe prevents that, and reading takes it off.
 _FORMULA = re.compile(r"'*(?![+-][\d.]+\Z)[=+\-@\t\r＝＋－＠]")
+# Python 3.10's csv refuses NUL, so half a character, which no decoded line holds, stands in for it.
+_FOR_NUL = "\ud800"
 
 
 class Cells(NamedTuple):
@@ -42,11 +44,13 @@ def delimited_lines(rows: Iterable[Sequence[Any]], *, separator: str) -> Iterato
     for row in rows:
         line = io.StringIO()
         csv.writer(line, delimiter=separator).writerow(_guard(cell) for cell in row)
-        yield line.getvalue()
+        yield line.getvalue().replace(_FOR_NUL, "\0")
 
 
 def _guard(cell: Any) -> Any:
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+    if not isinstance(cell, str):
+        return cell
+    return "'" * bool(_FORMULA.match(cell)) + escape_non_text(cell).replace("\0", _FOR_NUL)
 
 
 def _cells(number: int, values: list[str], error: str | None = None) -> Cells:
@@ -63,14 +67,14 @@ def _split(lines: Iterable[str], separator: str) -> Iterator[Cells]:
 
     def remember(line: str) -> str:
         consumed.append(line)
-        return line
+        return line.replace("\0", _FOR_NUL)
 
     reader = csv.reader(map(remember, lines), delimiter=separator, strict=True)
     number = 0
     while True:
         consumed.clear()
         try:
-            rows, error = [next(reader)], None
+            rows, error = [[cell.replace(_FOR_NUL, "\0") for cell in next(reader)]], None
         except StopIteration:
             return
         except csv.Error:

@@ -26,7 +26,9 @@ def features(word: Examples) -> csr_array:
 
 def guesser() -> LogisticRegression:
     """For labelling by confidence. At the default C, it would be sure only of the most frequent sense."""
-    return LogisticRegression(C=10, solver="newton-cg", tol=1e-3)
+    regression = LogisticRegression(solver="newton-cg", tol=1e-3)
+    # scikit-learn 1.10 replaces C with its inverse, alpha.
+    return regression.set_params(**{"alpha": 0.1} if "alpha" in regression.get_params() else {"C": 10})
 
 
 def fit_labelled(estimator: Any, rows: csr_array, labels: np.ndarray) -> Any:

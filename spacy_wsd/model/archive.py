@@ -182,7 +182,7 @@ def _works(term: Term, method: str) -> bool:
         return False
     if not (arrays := term.arrays):
         return True
-    keys = np.append(arrays.get("keys", 0), 0)[None]
+    keys = np.append(arrays.get("keys", [0]), [0])[None]
     plain, second, topics = (len(arrays.get(name, ())) for name in ("dense", "second", "centroids"))
     dense, topic = np.ones((1, plain + second), np.float32), np.ones((1, topics), np.float32)
     features = Features(keys, np.ones(keys.shape, np.float32), dense, topic)

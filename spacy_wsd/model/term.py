@@ -43,7 +43,7 @@ def classifier_arrays(classifier: Classifier, keys: np.ndarray) -> dict[str, np.
     used = np.abs(sparse).max(axis=1) > _NEGLIGIBLE
     return {
         # A first row of zeros, under the empty slot's key, stands for every unknown feature.
-        "keys": np.append(0, keys[used]).astype(np.uint32),
+        "keys": np.append([0], keys[used]).astype(np.uint32),
         "sparse": np.vstack([np.zeros(len(sparse_scale), np.int8), sparse[used]]),
         "dense": dense,
         "scales": np.stack([sparse_scale, dense_scale, classifier.bias]).astype(np.float32),
@@ -59,7 +59,7 @@ def second_arrays(classifier: Classifier) -> dict[str, np.ndarray]:
 
 def centroid_arrays(centroids: np.ndarray, novel_below: float) -> dict[str, np.ndarray]:
     levels, scale = _bytes(centroids.T)
-    return {"centroids": levels, "novelty": np.append(scale, novel_below).astype(np.float32)}
+    return {"centroids": levels, "novelty": np.append(scale, [novel_below]).astype(np.float32)}
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:
