@@ -81,6 +81,11 @@ def test_the_module_is_the_program(python, run):
     )
 
 
+def test_the_program_tells_its_version(run):
+    assert re.fullmatch(r"spacy-wsd \d+\.\d+\S*\n", run("--version").stdout)
+    assert "Tell which sense" in run("--help").stdout
+
+
 def test_tag_echoes_each_record_with_its_senses(tag, nlp):
     rows = [{"id": 7, "text": "ねじを締めた。", "more": {"a": [1.5, None]}}, {"text": ""}, {"text": "犬だ。"}]
     found = tag(rows)

@@ -2,6 +2,8 @@
 
 import logging
 import sys
+from importlib.metadata import version
+from typing import Annotated
 
 import typer
 
@@ -43,6 +45,19 @@ cooccurrence.app.command()(senses.senses)
 app.add_typer(cooccurrence.app, name="cooccur", rich_help_panel="Data")
 app.add_typer(corpora.app, name="corpora", rich_help_panel="Data")
 app.add_typer(dictionary.app, name="dictionary", rich_help_panel="Data")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"spacy-wsd {version('spacy-wsd')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Those that belong to no command."""
 
 
 def main() -> None:

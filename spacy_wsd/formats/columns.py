@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-# Each field's names, likeliest first, as `_plain` spells them.
+# Each field's names, likeliest first, as `_plain` spells them. Errors suggest the first two.
 COLUMN_NAMES = {
     "text": "text 文 sentence 例文 用例 文章 本文 テキスト 用例文 原文 センテンス 文脈 example context "
     "examplesentence sentences texts utterance 発話 発言 content 内容 comment コメント "
@@ -23,6 +23,7 @@ COLUMN_NAMES = {
 
 _DECORATION = re.compile(r"\(.*?\)|[\W_]")
 _LONGEST_NAME = 100
+_SHOWN_COLUMNS, _SHOWN_CHARACTERS = 8, 20
 
 
 def find_columns(header: Sequence[Any], known: Mapping[str, str] = COLUMN_NAMES) -> dict[str, int]:
@@ -43,9 +44,14 @@ def header_score(row: Sequence[Any]) -> int:
     return len(found) if "text" in found else 0
 
 
-def missing_column(field: str) -> str:
-    names = ", ".join(COLUMN_NAMES[field].split()[:4])
-    return f"found no {field} column. Give the table a header row, and call that column one of: {names}."
+def missing_column(field: str, header: Iterable[Any]) -> str:
+    found = [repr(str(cell)[:_SHOWN_CHARACTERS]) for cell in header if cell]
+    shown = ", ".join(found[:_SHOWN_COLUMNS]) + ", ..." * (len(found) > _SHOWN_COLUMNS)
+    english, japanese = COLUMN_NAMES[field].split()[:2]
+    return (
+        f"found no {field} column{f' among {shown}' if found else ''}. "
+        f"Give the table a header row, and call that column {english} or {japanese}."
+    )
 
 
 def _plain(cell: Any) -> str:

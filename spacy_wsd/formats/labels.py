@@ -39,7 +39,7 @@ def check_labelled(
         count = "1 row" if len(problems) == 1 else f"{len(problems):,} rows"
         raise InputError("\n  ".join([f"{count} cannot be used:", *problems]))
     if unlabelled:
-        logger.warning("Rows without a sense are left out: %d (%s).", len(unlabelled), _some(unlabelled))
+        logger.warning("Rows without a sense are left out: %d (%s).", len(unlabelled), a_few(unlabelled))
     return usable
 
 
@@ -53,7 +53,7 @@ def _problem(record: Record) -> str | None:
     return None
 
 
-def _some(origins: Sequence[str]) -> str:
+def a_few(origins: Sequence[str]) -> str:
     return ", ".join(origins[:_ROWS_NAMED_IN_LOG]) + ", ..." * (len(origins) > _ROWS_NAMED_IN_LOG)
 
 
@@ -71,13 +71,13 @@ def _repeats(records: Iterable[Record]) -> Iterator[str]:
             copies.append(record.origin)
         latest[place] = record
     if copies:
-        yield f"Rows that repeat an earlier one count once: {len(copies)} ({_some(copies)})."
+        yield f"Rows that repeat an earlier one count once: {len(copies)} ({a_few(copies)})."
 
 
 def _shifted(records: Iterable[Record]) -> Iterator[str]:
     if wrong := [record for record in records if _misses_its_term(record)]:
         yield (
-            f"{_some([record.origin for record in wrong])}: the offsets seem to miss the term, and mark "
+            f"{a_few([record.origin for record in wrong])}: the offsets seem to miss the term, and mark "
             f"{wrong[0].text[wrong[0].start : wrong[0].end]!r} for {wrong[0].lemma}. "
             "Count characters from 0, with the end just past the term."
         )
@@ -102,7 +102,7 @@ def _likely_typos(records: Iterable[Record], known: Mapping[str, Sequence[str]])
     spellings = {_folded(term): term for term in known}
     for term in sorted(terms, key=lambda term: -len(terms[term])):
         if term not in known and (usual := spellings.setdefault(_folded(term), term)) != term:
-            yield f"{_some(terms[term])}: the term {term!r} looks like {usual!r}. It is a term of its own."
+            yield f"{a_few(terms[term])}: the term {term!r} looks like {usual!r}. It is a term of its own."
     for term, origins in labels.items():
         surer = list(known.get(term, ()))
         for label in sorted(
@@ -110,7 +110,7 @@ def _likely_typos(records: Iterable[Record], known: Mapping[str, Sequence[str]])
         ):
             if meant := next((other for other in surer if _alike(label, other, len(origins[label]))), None):
                 yield (
-                    f"{_some(origins[label])}: the label {label!r} of {term} looks like a typo for "
+                    f"{a_few(origins[label])}: the label {label!r} of {term} looks like a typo for "
                     f"{meant!r}. It is trained as a sense of its own."
                 )
             if len(surer) < _LABELS_COMPARED:

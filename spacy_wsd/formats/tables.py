@@ -50,7 +50,9 @@ def read_table(path: Path, *, lines: Iterator[str] | None = None) -> Iterator[Ro
     rows = read_delimited(lines or read_lines(path), usual_separator=_separator(path))
     header, rows = _find_header(rows)
     if not header_score(header.values):
-        reason = f"{NOT_TEXT}." if header.error == NOT_TEXT else missing_column("text")
+        reason = f"{NOT_TEXT}." if header.error == NOT_TEXT else missing_column("text", header.values)
+        if suffix_of(path) == ".txt":
+            reason += " For plain text, `train` has --unlabelled: repeat it before each file or folder."
         raise InputError(f"{path}: {reason}")
     yield from _named_rows(header, (_check_width(row, header) for row in rows), source=str(path))
 
@@ -86,7 +88,7 @@ def table_records(rows: Iterable[Row], *, labelled: bool) -> Iterator[Record]:
     """A record for each row. Empty rows are kept only in unlabelled data, where output must line up."""
     for row in rows:
         if labelled and "sense" not in row.values:
-            raise InputError(f"{row.origin.rpartition(':')[0]}: {missing_column('sense')}")
+            raise InputError(f"{row.origin.rpartition(':')[0]}: {missing_column('sense', row.cells)}")
         if labelled and _is_empty(row.cells.values()) and not row.error:
             continue
         values: dict[str, Any] = {field: _spelled(value) for field, value in row.values.items()}
@@ -127,15 +129,15 @@ def _is_empty(values: Iterable[Any]) -> bool:
 def _workbook_rows(path: Path) -> Iterator[Row]:
     from .xlsx import read_sheets
 
-    tables, others = [], []
+    tables, others = [], {}
     for title, all_rows in read_sheets(path):
         header, rows = _find_header(all_rows)
         if header_score(header.values):
             tables.append((title, header, rows))
         elif not _is_empty(header.values):
-            others.append(title)
+            others[title] = header.values
     if not tables:
-        raise InputError(f"{path}: {missing_column('text')}")
+        raise InputError(f"{path}: {missing_column('text', chain(*others.values()))}")
     for title in others:
         logger.warning("%s: sheet %s has no text column and is not read.", path, title)
     for title, header, rows in tables:

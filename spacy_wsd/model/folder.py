@@ -73,6 +73,8 @@ def _or_error(action: str, folder: Path) -> Iterator[None]:
 
 
 def check_model(folder: Path) -> Path:
+    if folder.name == MODEL_FILE and folder.is_file():
+        raise ModelError(f"{folder} is a file. Name the folder that holds it: {folder.parent}")
     if not (folder / MODEL_FILE).is_file():
         raise ModelError(
             f"{folder} is not a model: it has no {MODEL_FILE}. "

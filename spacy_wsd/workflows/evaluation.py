@@ -8,9 +8,10 @@ from itertools import product
 from pathlib import Path
 
 from ..errors import InputError
+from ..formats.labels import a_few
 from ..graph.store import Example
 from ..model.core import Model
-from ..model.folder import DICTIONARY, load_model
+from ..model.folder import BUNDLED, DICTIONARY, load_model
 from ..model.sampling import example_of
 from ..model.scoring import Scores, score_records
 from ..model.tagging import Tagger
@@ -43,6 +44,7 @@ def evaluate(
     for record, answer in scores.items:
         if not answer:
             logger.warning("%s: %s. It counts as wrong.", record.origin, record.error or "marks no word")
+    _warn_of_unknown_senses(scores, model)
     unreadable = sum(bool(record.error) for record in records if not record.senses)
     return Evaluation(scores.items, _seen(loaded, scores), unreadable)
 
@@ -55,6 +57,21 @@ def gold_records(records: Sequence[Record]) -> list[Record]:
     if not (gold := [record for record in records if record.senses]):
         raise InputError("The test data has no labelled example. Each needs a text, a term and a sense.")
     return gold
+
+
+def _warn_of_unknown_senses(scores: Scores, model: str | Path) -> None:
+    """The wrong model, or labels spelled another way, would otherwise look like a model that is bad."""
+    unknown = [
+        f"{record.senses[0]!r} at {record.origin}"
+        for record, answer in scores.items
+        if answer and answer.scores and dict(answer.scores).keys().isdisjoint(record.senses)
+    ]
+    if unknown:
+        logger.warning(
+            "Rows whose sense %s does not offer for the word count as wrong: %d (%s).%s",
+            *(model, len(unknown), a_few(unknown)),
+            " If the labels are your own, name your model with -m." * (model in BUNDLED),
+        )
 
 
 def _seen(model: Model, scores: Scores) -> Counter[str] | None:

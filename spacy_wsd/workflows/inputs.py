@@ -1,5 +1,6 @@
 """Reading files and folders of any supported format as records."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice
@@ -84,6 +85,11 @@ def check_output(output: Path | None, paths: Paths) -> None:
 def _files_with_genres(paths: Paths) -> list[tuple[Path, str | None]]:
     found: list[tuple[Path, str | None]] = []
     for path in map(Path, [paths] if isinstance(paths, str | Path) else paths):
+        if "。" in str(path) and not os.path.lexists(path):  # Path.exists fails on a very long name
+            raise InputError(
+                f"{str(path).partition('。')[0]}。: no such file or folder. "
+                'Put the text in a file, or in Python pass [{"text": ...}].'
+            )
         if path != STDIN and path.is_dir():
             files = sorted(_visible_files(path))
             if not files:

@@ -51,7 +51,8 @@ def start(
     for name, seen in _pools(Model(), names, text, (), monitor):
         choices = _dictionary_choices(name)
         lines += [Line(_record(name, seen.examples[n]), choices) for n in choose(seen, rows)]
-    return _write(path, lines, "No term is found in the text. Give each in its dictionary form.")
+    advice = "Give each in its dictionary form, with a --term of its own."
+    return _write(path, lines, f"No term is found in the text. {advice}")
 
 
 def suggest(

@@ -172,3 +172,26 @@ def test_what_is_written_reads_back(tmp_path_factory, name, cells):
     write_table(path, ["text", "id"], [[cell, "x"] for cell in cells])
     expected = [cell.replace("\ufeff", "") for cell in cells]
     assert [row.cells["text"].replace("\ufeff", "") for row in read_table(path)] == expected
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])
+def test_a_missing_column_is_named_with_those_that_were_found(tmp_path, name):
+    for header, message in [
+        (["受付日", "お客様の声"], "no text column among '受付日', 'お客様の声'.*text or 文"),
+        (["文", "どの意味か"], "no sense column among '文', 'どの意味か'.*sense or 語義"),
+        (["長" * 999] * 99, r"among ('長{20}', ){8}\.\.\."),
+    ]:
+        write_table(tmp_path / name, header, [["手を洗う。", "手"]])
+        with pytest.raises(InputError, match=message):
+            read(tmp_path / name)
+
+
+def test_plain_text_in_place_of_labelled_examples_points_to_the_option(tmp_path):
+    with pytest.raises(InputError, match="--unlabelled: repeat it"):
+        read(tmp_path / "a.txt", "手を洗う。\n")
+
+
+@pytest.mark.parametrize("sentence", ["手を洗う。", "手を洗う。" * 99], ids=["short", "too long for a name"])
+def test_a_sentence_in_place_of_a_path_is_told_how_to_be_given(sentence):
+    with pytest.raises(InputError, match=r'no such file.*\[\{"text"'):
+        list(read_records(sentence, labelled=False))

@@ -197,3 +197,8 @@ def test_a_read_only_folder_can_be_read_and_is_refused_before_training():
         (folder / "model.zip").chmod(0)
         with unprivileged(), pytest.raises(ModelError, match=r"Cannot read .*Permission denied"):
             load_model(folder)
+
+
+def test_naming_the_file_of_a_model_points_to_its_folder(starter_model):
+    with pytest.raises(ModelError, match="Name the folder that holds it"):
+        folders.load_model(starter_model / "model.zip")

@@ -104,3 +104,14 @@ def test_calibration_error_by_hand():
     items = [item(1.0, "hand"), item(0.9, "means"), item(0.55, "hand"), item(0.55, "hand"), item(0.3, None)]
     assert Scores(items).calibration_error == pytest.approx((abs(1.9 - 1) + abs(1.1 - 2)) / 4)
     assert Scores(items[-1:]).calibration_error == 0
+
+
+def test_labels_that_the_model_lacks_get_a_warning(model, example, caplog):
+    rows = [example("【手】を振る。", "means"), example("【手】を挙げる。", ["arm", "hand"])]
+    spacy_wsd.evaluate(rows, model)
+    assert not caplog.text
+    spacy_wsd.evaluate([*rows, example("【手】を拭く。", "Hand")], model)
+    assert "count as wrong: 1 ('Hand' at item 3)" in caplog.text
+    assert "with -m" not in caplog.text
+    spacy_wsd.evaluate(rows)
+    assert "name your model with -m" in caplog.text

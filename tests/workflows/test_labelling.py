@@ -73,6 +73,7 @@ def test_start_refuses_what_it_cannot_do(tmp_path):
         (tmp_path / "b.pdf", {"terms": "手"}, "must end in"),
         (tmp_path / "b.csv", {"terms": [" "]}, "Name the terms"),
         (tmp_path / "b.csv", {"terms": "足"}, "No term is found"),
+        (tmp_path / "b.csv", {"terms": "手,足"}, "a --term of its own"),
         (tmp_path / "b.csv", {"terms": "手", "rows": 0}, "from 1 to"),
     ]:
         with pytest.raises(InputError, match=message):
