@@ -49,7 +49,7 @@ def _problem(record: Record) -> str | None:
     if not record.text.strip():
         return "has a sense but no text"
     if not record.span and not record.lemma:
-        return "does not say which term is meant; give a lemma, or start and end, or 【】 in a table"
+        return "does not say which term is meant; give a lemma (単語), or start and end, or 【】 in a table"
     return None
 
 

@@ -68,8 +68,8 @@ def _warn_of_unknown_senses(scores: Scores, model: str | Path) -> None:
     ]
     if unknown:
         logger.warning(
-            "Rows whose sense %s does not offer for the word count as wrong: %d (%s).%s",
-            *(model, len(unknown), a_few(unknown)),
+            "Labels that the model %s lacks for their word count as wrong: %d (%s).%s",
+            *(repr(str(model)), len(unknown), a_few(unknown)),
             " If the labels are your own, name your model with -m." * (model in BUNDLED),
         )
 

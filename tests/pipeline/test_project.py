@@ -28,6 +28,12 @@ def test_the_workflow_all_trains_and_evaluates(python, project, starter_model):
     assert_same_predictor(load_model(project / "training" / "model"), load_model(starter_model))
 
 
+def test_a_variable_is_changed_as_the_manual_says(python, project, starter):
+    manual = (starter.parents[1] / "docs" / "usage.md").read_text("utf-8")
+    [command] = re.findall(r"`python (.*--vars\..*)`", manual)
+    assert "train my.xlsx" in python(*command.split(), "--dry", cwd=project)
+
+
 def test_spacy_train_evaluate_and_package(project, starter_model, nlp, run, monkeypatch):
     from spacy.cli import evaluate, package
     from spacy.cli.train import train
