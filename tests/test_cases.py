@@ -188,3 +188,10 @@ def test_evaluate_says_how_many_test_sentences_the_model_has_seen(run, starter_m
     )
     printed = run("evaluate", tmp_path / "test.jsonl", "-m", starter_model).stdout
     assert "also in the training or unlabelled data: 3 (ライン 1, 首 2)" in printed
+
+
+def test_a_threshold_keeps_a_sure_dictionary_sense_in_an_unusual_context(mentions):
+    text = "朝の市場で魚を買う。海の底で眠る星の声を時計が数える。"
+    sure = [mention for mention in mentions("dictionary", text, threshold=0.5) if mention.score >= 0.5]
+    assert any(mention.novel for mention in sure)
+    assert all(mention.id for mention in sure)

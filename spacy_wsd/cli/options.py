@@ -11,7 +11,7 @@ ModelName = Annotated[
 ModelFolder = Annotated[str, typer.Argument(metavar="MODEL", help="A trained folder.")]
 Threshold = Annotated[
     float,
-    typer.Option(min=0, max=1, help="Withhold answers that score less, and those unlike every example."),
+    typer.Option(min=0, max=1, help="Withhold answers that score less, and novel uses of your terms."),
 ]
 Unlabelled = Annotated[
     list[Path] | None,

@@ -38,7 +38,7 @@ def check_threshold(threshold: float) -> None:
 
 
 class Tagger:
-    """``threshold`` withholds the answers that score less and, unless it is 0, the novel ones."""
+    """``threshold`` withholds the answers that score less and, unless it is 0, novel uses of own terms."""
 
     def __init__(self, model: Model, *, threshold: float = 0.0) -> None:
         check_threshold(threshold)
@@ -164,7 +164,7 @@ class Tagger:
             gap,
             own,
         )
-        if self.threshold and (novel or score < self.threshold):
+        if self.threshold and ((novel and own) or score < self.threshold):
             return answer._replace(sense=None, gloss=None, reading=None, paraphrase=None)
         return answer
 
