@@ -17,7 +17,7 @@ from .quantised import quantise
 _DEPTH = 2 / 3  # later layers tell senses apart no better
 _WINDOW = 160  # characters; a longer line is cut into overlapping windows
 _BATCH_TOKENS = 768
-_GLOSS_CHARS = 40
+_GLOSS_CHARS = 32
 _CACHED_TEXTS = 30_000
 
 Place = tuple[str, int, int]

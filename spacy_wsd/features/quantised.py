@@ -6,6 +6,7 @@ import torch
 
 # Without VNNI instructions two products are added in 16 bits, so the weights give up one bit.
 _WEIGHT_LEVELS = 63
+_ROWS = 48  # oneDNN compiles and keeps a kernel for each number of rows, so they are rounded up
 
 
 class QuantisedLinear(torch.nn.Module):
@@ -22,7 +23,8 @@ class QuantisedLinear(torch.nn.Module):
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
         rows = inputs.reshape(-1, inputs.shape[-1])
         step = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True)).clamp_(min=1e-8) / 127
-        levels = torch.addcdiv(torch.tensor(128.5), rows, step).to(torch.uint8)
+        levels = torch.zeros(len(rows) + -len(rows) % _ROWS, rows.shape[1], dtype=torch.uint8)
+        levels[: len(rows)] = torch.addcdiv(torch.tensor(128.5), rows, step)
         product = torch.ops.onednn.qlinear_pointwise(
             levels,
             1.0,
@@ -37,7 +39,7 @@ class QuantisedLinear(torch.nn.Module):
             "none",
             [],
             "",
-        )
+        )[: len(rows)]
         return torch.addcmul(self.offset, product, step, out=product).view(*inputs.shape[:-1], -1)
 
 

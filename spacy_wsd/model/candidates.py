@@ -17,8 +17,8 @@ from .term import Term
 
 _SOLE_SENSE_IF_NOVEL = 0.4
 _GLOSS_WEIGHT = 5.0
-_SETTLED = 0.7  # the encoder seldom overturns a sense that is this likely, and it is slow
-_GLOSSED = 0.05  # nor does it choose one that is this much less likely than the best
+_SETTLED = 0.55  # the encoder seldom overturns a sense that is this likely, and it is slow
+_GLOSSED = 0.2  # nor does it choose one that is this much less likely than the best
 
 
 class Option(NamedTuple):
