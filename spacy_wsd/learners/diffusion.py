@@ -16,6 +16,7 @@ from .base import UNLABELLED, Classifier, Examples
 _PENALTY = 0.7
 _MANY_LABELS = 60  # beyond it, the penalty grows with the square root of their number
 _PENALTY_ON_GUESSES = 2.0
+_MANY_GUESSES = 3000  # beyond it, that penalty grows in step, so that the solver needs no more iterations
 _INTERCEPT = 0.16  # the constant feature is small, since a few labels say little of the senses' shares
 _ROUNDS = 4
 _FROM_NEIGHBOURS = 0.5
@@ -79,7 +80,7 @@ def _fit_word(word: Examples) -> Classifier:
         logits = _LOGITS_PER_UNIT * _diffused(graph, rows.predict(weights))
         guesses = softmax(logits, axis=1) - 1 / word.senses
         guesses[known] = targets
-        weights = rows.ridge(guesses, _PENALTY_ON_GUESSES)
+        weights = rows.ridge(guesses, _PENALTY_ON_GUESSES * max(1, len(guesses) / _MANY_GUESSES))
         weights += labelled.ridge(targets - labelled.predict(weights), penalty)
     taught = rows.classifier(_LOGITS_PER_TAUGHT_UNIT * weights)
     trust = float(np.interp(_shift(labelled, len(word.labels)), *_TRUST_BY_SHIFT))

@@ -65,7 +65,11 @@ def test_the_stream_gives_the_components_answers(nlp):
     text = "この問題には手をさんざん焼いたが、朝の市場で魚を買った。"
     [(record, answers)] = spacy_wsd.tag_stream([{"text": text, "id": "a"}])
     assert record.id == "a"
-    assert answers == nlp.get_pipe("wsd").predict([nlp(text)])[0]
+    [expected] = nlp.get_pipe("wsd").predict([nlp(text)])
+    for answer, other in zip(answers, expected, strict=True):
+        # Float32 products differ in their last digits with the number of threads.
+        assert dict(answer.scores) == pytest.approx(dict(other.scores), abs=1e-4)
+        assert answer._replace(score=0, scores=()) == other._replace(score=0, scores=())
 
 
 @pytest.mark.parametrize("name", ["out.jsonl", "out.jsonl.gz", "out.csv", "out.conllu"])
