@@ -21,6 +21,7 @@ from ..model.term import Term, TermSense
 from ..model.training import SILENT, Monitor, add_examples
 from ..model.validation import Trial, cross_validate
 from ..records import Record
+from .corpora.genres import fingerprint
 from .corpora.splits import sha1
 from .inputs import read_records
 
@@ -29,7 +30,6 @@ logger = logging.getLogger(__name__)
 _LEXICON_WEIGHT = 8  # the lexicon's shares count as this many labelled occurrences
 _TANAKA_PER_SENSE = 10  # its counts are not frequencies, and its sentences are unlike running text
 _UNLABELLED_PER_WORD = 12
-_HASH_DIGITS = 12
 _DOUBTFUL = 0.25  # of the probability that a guess at random would give
 
 
@@ -65,7 +65,7 @@ def _senses(seen: Observed) -> set[str | None]:
 
 def corpus_labels(labels: Path, genres: Path) -> Iterator[Record]:
     """The occurrences that ``labels`` points to by their sentence's hash."""
-    sentences = {sha1(record.text)[:_HASH_DIGITS]: record for record in read_records(genres, labelled=False)}
+    sentences = {fingerprint(record.text): record for record in read_records(genres, labelled=False)}
     missing = 0
     for path in sorted(labels.glob("*.tsv")):
         with path.open(encoding="utf-8", newline="") as table:

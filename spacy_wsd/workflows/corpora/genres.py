@@ -58,15 +58,15 @@ def split_sentences(text: str) -> Iterator[str]:
 def held_out_fingerprints(texts: Iterable[str]) -> set[str]:
     """What assets/corpora/held-out.txt lists: hashes of both ends of each text and of its sentences."""
     parts = {part.strip(_QUOTES) for text in texts for part in (text, *split_sentences(text))}
-    return {_fingerprint(end) for part in parts for end in (part[:_EDGE], part[-_EDGE:])}
+    return {fingerprint(end) for part in parts for end in (part[:_EDGE], part[-_EDGE:])}
 
 
 def _is_held_out(sentence: str, held_out: Set[str]) -> bool:
     """Every stretch is tried, since another splitter may have taken its sentence from the middle of ours."""
     bare = sentence.strip(_QUOTES)
     starts = range(max(1, len(bare) - _EDGE + 1))
-    return any(_fingerprint(bare[start : start + _EDGE]) in held_out for start in starts)
+    return any(fingerprint(bare[start : start + _EDGE]) in held_out for start in starts)
 
 
-def _fingerprint(text: str) -> str:
+def fingerprint(text: str) -> str:
     return sha1(text)[:_HASH_DIGITS]
