@@ -12,7 +12,7 @@ from ...formats.jsonl import json_line
 from ...formats.streams import create_bytes, write_lines
 from ...records import Record
 from .examples import idiom_records, tanaka_records
-from .genres import GENRES, genre_sentences
+from .genres import GENRES, PAPER_GENRES, genre_sentences
 from .sources import stored_files, stored_path
 from .splits import Split, labelled_examples, split_word
 
@@ -94,7 +94,8 @@ def _genres(assets: Path, output: Path) -> Outputs:
     held_out = set(_listed(assets, "held-out.txt"))
     for genre in GENRES:
         sentences = genre_sentences(genre, stored_files(output, genre), held_out=held_out)
-        yield f"genres/{genre}.txt", [f"{sentence}\n" for sentence in sentences]
+        folder = "genres" if genre in PAPER_GENRES else "more-genres"
+        yield f"{folder}/{genre}.txt", [f"{sentence}\n" for sentence in sentences]
 
 
 def _split_files(name: str, splits: Sequence[Split]) -> Outputs:

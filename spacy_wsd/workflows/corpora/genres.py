@@ -1,5 +1,8 @@
-"""Unlabelled sentences of four genres, without those that are held out for measuring."""
+"""Unlabelled sentences of each genre, without those that are held out for measuring."""
 
+import csv
+import gzip
+import io
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Set
@@ -11,6 +14,7 @@ _SENTENCE = re.compile(r"[^。！？\r\n]+[。！？]*[」』）]?")
 _SENTENCE_LENGTHS = range(8, 151)
 _HIRAGANA = re.compile("[ぁ-ん]")
 _AOZORA_MARKUP = re.compile(r"《.*?》|｜|※?［＃.*?］")
+_MARKDOWN = re.compile(r"```.*?```|<!--.*?-->|\]\([^)]*\)|^[ #>*-]+|[`*\[\]]", re.DOTALL | re.MULTILINE)
 _QUOTES = "「」『』（）"
 _EDGE = 24
 _HASH_DIGITS = 12
@@ -33,11 +37,35 @@ def _wikipedia(content: bytes) -> list[str]:
     return [part["context"] for article in json.loads(content)["data"] for part in article["paragraphs"]]
 
 
+def _news(content: bytes) -> list[str]:
+    rows = (line.split("\t") for line in gzip.decompress(content).decode().splitlines()[1:])
+    return [row[1].replace(" ", "") for row in rows]
+
+
+def _programming(content: bytes) -> list[str]:
+    return [_MARKDOWN.sub("", content.decode())]
+
+
+def _medicine(content: bytes) -> list[str]:
+    return [row["question"] for row in csv.DictReader(io.StringIO(content.decode()))]
+
+
+def _law(content: bytes) -> list[str]:
+    return [_MARKDOWN.sub("", sample["コンテキスト"]) for sample in json.loads(content)["samples"]]
+
+
+PAPER_GENRES = "books", "chat", "whitepaper", "wikipedia"
+"""The genres of the paper's experiments and the similarity benchmark. The dictionary learns from all."""
 GENRES: dict[str, Callable[[bytes], list[str]]] = {
     "books": _books,
     "chat": _chat,
     "whitepaper": _whitepaper,
     "wikipedia": _wikipedia,
+    "fiction": _books,
+    "law": _law,
+    "medicine": _medicine,
+    "news": _news,
+    "programming": _programming,
 }
 
 

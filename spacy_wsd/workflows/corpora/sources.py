@@ -43,6 +43,8 @@ class Source:
     """A pattern for the paths to take from an archive, below its top folder."""
     first: int | None = None
     """Take only this many of them, in order of their paths."""
+    tenths_from: int = 0
+    """Take only the files whose stem has ``crc32 % 10`` of at least this. The others are test data."""
     listing: str | None = None
     """A file of paths to download one by one from under ``url``, for a repository too large to take whole."""
     rolling: bool = False
@@ -151,5 +153,6 @@ def _members(source: Source, stream: IO[bytes]) -> Iterator[tuple[str, bytes]]:
             check_unpacked_size(source.file, member.offset_data + member.size)
             name = member.name.removeprefix("./").split("/", 1)[-1]
             wanted = member.isfile() and re.fullmatch(source.members, name)
+            wanted = wanted and zlib.crc32(Path(name).stem.encode()) % 10 >= source.tenths_from
             if wanted and (content := archive.extractfile(member)):
                 yield name, content.read()
