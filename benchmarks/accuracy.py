@@ -15,16 +15,16 @@ from pathlib import Path
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
+from spacy_wsd.evaluation.scores import calibration_error
 from spacy_wsd.features.views import encoder_width
-from spacy_wsd.graph.store import Example
-from spacy_wsd.model.candidates import Candidates, Option, Ranking
+from spacy_wsd.formats.inputs import read_records
+from spacy_wsd.learners.graph import Example
 from spacy_wsd.model.core import Model
-from spacy_wsd.model.fitting import fit_terms
-from spacy_wsd.model.observing import Observed, observe
-from spacy_wsd.model.sampling import example_of, rank
-from spacy_wsd.model.scoring import calibration_error
 from spacy_wsd.model.settings import Settings
-from spacy_wsd.workflows.inputs import read_records
+from spacy_wsd.ranking.candidates import Candidates, Option, Ranking
+from spacy_wsd.training.fitting import fit_terms
+from spacy_wsd.training.observed import Observed, observe
+from spacy_wsd.training.sample import example_of, rank
 
 Results = Iterator[tuple[str, list[tuple[float, bool]]]]
 """For each system, a score and an outcome for each test item."""

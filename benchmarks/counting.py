@@ -15,10 +15,10 @@ from typing import Any
 
 import numpy as np
 
-from spacy_wsd.cooccurrence.settings import Settings
+from spacy_wsd.cooccurrence.contexts import text_units
+from spacy_wsd.cooccurrence.corpus import Cooccurrence
+from spacy_wsd.cooccurrence.settings import CountSettings
 from spacy_wsd.cooccurrence.tally import batched
-from spacy_wsd.features.contexts import text_units
-from spacy_wsd.workflows.cooccurrence import Cooccurrence
 
 WINDOW = 4
 
@@ -37,7 +37,7 @@ def speed(paths: list[Path], n_tokens: int) -> None:
     from nltk.collocations import BigramCollocationFinder
 
     lines = (line for path in paths for line in path.read_text(encoding="utf-8").splitlines())
-    units = text_units(lines, Settings(pos=["all"], form="surface"))
+    units = text_units(lines, CountSettings(pos=["all"], form="surface"))
     sentences, tokenising = timed(lambda: next(batched(units, n_tokens)))
     total = sum(map(len, sentences))
     # NLTK skips None, so padding keeps its windows inside a sentence too.

@@ -12,12 +12,12 @@ from time import process_time
 import numpy as np
 
 from spacy_wsd.features.views import Views
-from spacy_wsd.model.fitting import fit_terms
-from spacy_wsd.model.observing import Observed, observe
-from spacy_wsd.model.sampling import example_of, rank
+from spacy_wsd.formats.inputs import read_records
 from spacy_wsd.model.settings import Settings
 from spacy_wsd.parsing.ginza import parse
-from spacy_wsd.workflows.inputs import read_records
+from spacy_wsd.training.fitting import fit_terms
+from spacy_wsd.training.observed import Observed, observe
+from spacy_wsd.training.sample import example_of, rank
 
 LABELS, PARSED = 50, 10_000
 

@@ -19,7 +19,7 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.neighbors import NearestNeighbors
 from sudachipy import Dictionary
 
-from spacy_wsd.graph.overlap import first_duplicates, overlap_edges
+from spacy_wsd.learners.overlap import first_duplicates, overlap_edges
 
 
 def occurrences(paths: list[Path], word: str) -> Iterator[dict[str, int]]:

@@ -16,17 +16,17 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
+from spacy_wsd.experiments.statistics import accuracy, paired_difference
 from spacy_wsd.features.views import Views
-from spacy_wsd.graph.store import Example
-from spacy_wsd.model.choosing import choose
-from spacy_wsd.model.fitting import fit_terms
-from spacy_wsd.model.observing import Observed, observe
-from spacy_wsd.model.sampling import example_of
+from spacy_wsd.formats.inputs import read_records
+from spacy_wsd.labelling.selection import choose
+from spacy_wsd.labelling.sheets import ROWS
+from spacy_wsd.learners.graph import Example
 from spacy_wsd.model.settings import Settings
 from spacy_wsd.model.term import Term
-from spacy_wsd.workflows.experiments.statistics import accuracy, paired_difference
-from spacy_wsd.workflows.inputs import read_records
-from spacy_wsd.workflows.labelling import ROWS
+from spacy_wsd.training.fitting import fit_terms
+from spacy_wsd.training.observed import Observed, observe
+from spacy_wsd.training.sample import example_of
 
 LABELS = range(ROWS, 61, ROWS)
 POOL_SHARE = 0.9

@@ -12,18 +12,19 @@ from pathlib import Path
 
 import numpy as np
 
-from spacy_wsd.features.occurrences import marked
+from spacy_wsd.experiments.statistics import accuracy, paired_difference
 from spacy_wsd.features.views import Features
-from spacy_wsd.graph.store import Example
+from spacy_wsd.finding.occurrences import marked
+from spacy_wsd.formats.inputs import read_records
 from spacy_wsd.learners import DEFAULT_METHOD
+from spacy_wsd.learners.graph import Example
 from spacy_wsd.model.core import Model
-from spacy_wsd.model.fitting import fit_terms
-from spacy_wsd.model.observing import Observed, parsed
-from spacy_wsd.model.sampling import example_of
 from spacy_wsd.model.settings import Settings
-from spacy_wsd.workflows.experiments.statistics import accuracy, paired_difference
-from spacy_wsd.workflows.inputs import read_records
-from spacy_wsd.workflows.resources import read_thesaurus, read_word_vectors
+from spacy_wsd.parsing.ginza import parsed
+from spacy_wsd.training.fitting import fit_terms
+from spacy_wsd.training.observed import Observed
+from spacy_wsd.training.resources import read_thesaurus, read_word_vectors
+from spacy_wsd.training.sample import example_of
 
 PLAIN = "nothing"
 METHODS = {

@@ -10,12 +10,13 @@ import time
 from collections.abc import Mapping
 from pathlib import Path
 
+from spacy_wsd.formats.inputs import read_records
 from spacy_wsd.model.core import Model
-from spacy_wsd.model.fitting import fit_terms
-from spacy_wsd.model.observing import Observed
 from spacy_wsd.model.settings import Settings
-from spacy_wsd.model.training import Monitor, add_examples
-from spacy_wsd.workflows.inputs import read_records
+from spacy_wsd.progress import Monitor
+from spacy_wsd.training.changes import add_examples
+from spacy_wsd.training.fitting import fit_terms
+from spacy_wsd.training.observed import Observed
 
 
 def observed_words(folder: Path) -> dict[str, Observed]:

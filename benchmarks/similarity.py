@@ -17,17 +17,17 @@ import numpy as np
 from scipy.stats import spearmanr
 from sklearn.utils.extmath import randomized_svd
 
-from spacy_wsd.cooccurrence.measures import pairwise
-from spacy_wsd.cooccurrence.settings import VECTOR_MIN_COUNT, Settings
+from spacy_wsd.cooccurrence.contexts import text_units
+from spacy_wsd.cooccurrence.corpus import Cooccurrence
+from spacy_wsd.cooccurrence.settings import VECTOR_MIN_COUNT, CountSettings
 from spacy_wsd.cooccurrence.space import WordSpace
-from spacy_wsd.features.contexts import text_units
+from spacy_wsd.formats.inputs import read_records
+from spacy_wsd.learners.measures import pairwise
 from spacy_wsd.parsing.ginza import shared_ginza
 from spacy_wsd.pipeline.vectors import with_ginza
-from spacy_wsd.workflows.cooccurrence import Cooccurrence
-from spacy_wsd.workflows.inputs import read_records
 
 PARTS = ("adj", "adv", "noun", "verb")
-SETTINGS = Settings(form="norm")
+SETTINGS = CountSettings(form="norm")
 Table = Mapping[str, np.ndarray]
 
 

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import spacy_wsd
-from spacy_wsd.workflows.bundling import corpus_labels
+from spacy_wsd.building.bundle import corpus_labels
 
 
 def main(half: str, *models: str) -> None:

@@ -7,40 +7,40 @@ from .errors import InputError, ModelError, SetupError, WsdError
 from .records import Answer, Record
 
 if TYPE_CHECKING:
+    from .cooccurrence.corpus import Cooccurrence
+    from .cooccurrence.tagged_corpus import SenseCooccurrence
+    from .corpus.run import tag, tag_stream
+    from .evaluation.gold import evaluate
+    from .explanation.request import explain
+    from .labelling.sheets import examples, start, suggest
     from .parsing.ginza import accelerate
     from .pipeline.display import render
     from .pipeline.loading import load
-    from .workflows.cooccurrence import Cooccurrence
-    from .workflows.evaluation import evaluate
-    from .workflows.explaining import explain
-    from .workflows.inventories import create_dictionary
-    from .workflows.labelling import examples, start, suggest
-    from .workflows.report import report
-    from .workflows.sense_cooccurrence import SenseCooccurrence
-    from .workflows.tagging import tag, tag_stream
-    from .workflows.training import add, export, rebuild, remove, train
+    from .reports.report import report
+    from .training.folders import add, export, rebuild, remove, train
+    from .training.inventories import create_dictionary
 
 # spaCy imports this package for every pipeline in the environment, so the rest is imported on use.
 _MODULES = {
-    "Cooccurrence": "workflows.cooccurrence",
-    "SenseCooccurrence": "workflows.sense_cooccurrence",
+    "Cooccurrence": "cooccurrence.corpus",
+    "SenseCooccurrence": "cooccurrence.tagged_corpus",
     "accelerate": "parsing.ginza",
-    "add": "workflows.training",
-    "create_dictionary": "workflows.inventories",
-    "evaluate": "workflows.evaluation",
-    "examples": "workflows.labelling",
-    "explain": "workflows.explaining",
-    "export": "workflows.training",
+    "add": "training.folders",
+    "create_dictionary": "training.inventories",
+    "evaluate": "evaluation.gold",
+    "examples": "labelling.sheets",
+    "explain": "explanation.request",
+    "export": "training.folders",
     "load": "pipeline.loading",
-    "rebuild": "workflows.training",
-    "remove": "workflows.training",
+    "rebuild": "training.folders",
+    "remove": "training.folders",
     "render": "pipeline.display",
-    "report": "workflows.report",
-    "start": "workflows.labelling",
-    "suggest": "workflows.labelling",
-    "tag": "workflows.tagging",
-    "tag_stream": "workflows.tagging",
-    "train": "workflows.training",
+    "report": "reports.report",
+    "start": "labelling.sheets",
+    "suggest": "labelling.sheets",
+    "tag": "corpus.run",
+    "tag_stream": "corpus.run",
+    "train": "training.folders",
 }
 __all__ = [
     "Answer",

@@ -8,6 +8,14 @@ Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 """Like ``map``. The function, the items and the results must be able to cross between processes."""
 
 
+class Ruby(NamedTuple):
+    """The reading that an author wrote beside some characters of a text."""
+
+    start: int
+    end: int
+    reading: str
+
+
 @dataclass(frozen=True, slots=True)
 class Record:
     """A text, with perhaps a marked span, a term and its acceptable senses."""
@@ -29,6 +37,7 @@ class Record:
     """Why it cannot be used. Readers yield bad records rather than drop them."""
     lines: tuple[str, ...] = ()
     """The sentence's own lines in a CoNLL-U file, to be echoed in CoNLL-U output."""
+    ruby: tuple[Ruby, ...] = ()
 
     @property
     def span(self) -> tuple[int, int] | None:
@@ -41,27 +50,42 @@ class Answer(NamedTuple):
     start: int
     end: int
     lemma: str
-    sense: str | None
-    gloss: str | None
-    score: float
-    reading: str | None
-    paraphrase: str | None
-    basis: str
+    sense: str | None = None
+    gloss: str | None = None
+    score: float = 0.0
+    reading: str | None = None
+    paraphrase: str | None = None
+    basis: str = "dictionary"
     """``examples``, or ``dictionary`` for a word without any."""
-    novel: bool
-    """Unlike every labelled example: possibly a new sense."""
-    scores: tuple[tuple[str, float], ...]
+    novel: bool = False
+    """The context is unlike every labelled example, so this may be a new sense."""
+    scores: tuple[tuple[str, float], ...] = ()
     """All candidates with their probabilities, best first."""
     commonest: str | None = None
     """The answer that the model would give without seeing the context."""
     gap: tuple[int, int] | None = None
     """The characters of other words that stand inside a split expression."""
     own: bool = False
-    """Of one of the user's terms, which win over the dictionary's words."""
+    """It is one of the user's terms, which win over the dictionary's words."""
+
+    @classmethod
+    def from_values(cls, values: Mapping[str, Any]) -> Answer:
+        """Restore ``_asdict()`` after JSON or msgpack, which turn tuples into lists."""
+        gap = values.get("gap")
+        return cls(**{**values, "scores": tuple(map(tuple, values["scores"])), "gap": gap and tuple(gap)})
+
+    @property
+    def characters(self) -> list[int]:
+        """The offsets that belong to the mention."""
+        low, high = self.gap or (self.end, self.end)
+        return [*range(self.start, low), *range(high, self.end)]
 
     def to_json(self) -> dict[str, Any]:
-        return dict(zip(self._fields[:-4], self, strict=False))
+        """The fields that users see."""
+        values = self._asdict()
+        del values["commonest"], values["gap"], values["own"]
+        return values
 
-    def shifted(self, by: int) -> "Answer":
+    def shifted(self, by: int) -> Answer:
         gap = self.gap and (self.gap[0] + by, self.gap[1] + by)
         return self._replace(start=self.start + by, end=self.end + by, gap=gap) if by else self

@@ -19,7 +19,7 @@ def convert(
     ] = False,
 ) -> None:
     """Write data in another format, and count what could not be read or aligned."""
-    from ..workflows import convert as converting
+    from ..corpus import convert as converting
 
     counts = converting.convert(inputs, output, labelled=not unlabelled)
     typer.echo(

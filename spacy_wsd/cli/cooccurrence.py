@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..cooccurrence import settings as defaults
-from ..cooccurrence.settings import Settings
+from ..cooccurrence.settings import CountSettings
 from .options import Inputs, Jobs, Ray
 from .progress import progress
 from .tables import show
 
 if TYPE_CHECKING:
-    from ..workflows.cooccurrence import Cooccurrence
+    from ..cooccurrence.corpus import Cooccurrence
 
 app = typer.Typer(help="Co-occurrence and word similarity from your own texts.", no_args_is_help=True)
 
@@ -32,13 +32,13 @@ Threshold = Annotated[float, typer.Option(help="Keep only co-occurring words wit
 def count(
     inputs: Inputs,
     output: NewCounts,
-    context: Annotated[str, typer.Option(help=", ".join(defaults.CONTEXTS))] = Settings.context,
-    window: Annotated[int, typer.Option(help="The greatest distance, in words.")] = Settings.window,
-    form: Annotated[str, typer.Option(help=", ".join(defaults.FORMS))] = Settings.form,
+    context: Annotated[str, typer.Option(help=", ".join(defaults.CONTEXTS))] = CountSettings.context,
+    window: Annotated[int, typer.Option(help="The greatest distance, in words.")] = CountSettings.window,
+    form: Annotated[str, typer.Option(help=", ".join(defaults.FORMS))] = CountSettings.form,
     pos: Annotated[
         str,
         typer.Option(help="Comma-separated: content, all, noun, verb, ... or tags such as 名詞-固有名詞."),
-    ] = ",".join(Settings.pos),
+    ] = ",".join(CountSettings.pos),
     stop_words: Annotated[Path | None, typer.Option(help="A file of words to leave out, one a line.")] = None,
     min_count: MinCount = None,
     whole_files: Annotated[
@@ -48,9 +48,9 @@ def count(
     ray: Ray = None,
 ) -> None:
     """Count which words occur together."""
-    from ..workflows.cooccurrence import Cooccurrence
-    from ..workflows.cooccurrence_files import read_word_list
-    from ..workflows.mappers import mapper_for
+    from ..cooccurrence.corpus import Cooccurrence
+    from ..corpus.mappers import mapper_for
+    from .cooccurrence_files import read_word_list
 
     if output.resolve() in [path.resolve() for path in inputs]:
         raise typer.BadParameter(f"{output} is one of the inputs. Name another file.")
@@ -72,8 +72,8 @@ def count(
 @app.command()
 def merge(parts: Annotated[list[Path], typer.Argument(help="Files of counts.")], output: NewCounts) -> None:
     """Add up counts that were made with the same options."""
+    from ..cooccurrence.corpus import Cooccurrence
     from ..cooccurrence.counts import read_counts
-    from ..workflows.cooccurrence import Cooccurrence
 
     _save(Cooccurrence.merge(map(read_counts, parts)), output)
 
@@ -150,8 +150,8 @@ def compare(
     output: TableFile = None,
 ) -> None:
     """Show every measure for two words, and the shared contexts that explain their similarity."""
-    from ..cooccurrence.measures import MEASURES
     from ..cooccurrence.table import ASSOCIATION_NAMES
+    from ..learners.measures import MEASURES
 
     counts = _load(path, min_count)
     scores = [("association", name, counts.association(a, b, measure=name)) for name in ASSOCIATION_NAMES]
@@ -170,7 +170,7 @@ def matrix(
     words: Annotated[int, typer.Option(help="How many of the most frequent words.")] = 100,
 ) -> None:
     """Write the word-by-word matrix."""
-    from ..workflows.cooccurrence_files import write_matrix
+    from .cooccurrence_files import write_matrix
 
     write_matrix(output, _load(path), measure=measure, words=words)
     typer.echo(f"Wrote {output}.")
@@ -221,7 +221,7 @@ def vectors(
     min_count: MinCount = None,
 ) -> None:
     """Learn dense word vectors by truncated SVD, and classes of words from them."""
-    from ..workflows.cooccurrence_files import export_vectors
+    from .cooccurrence_files import export_vectors
 
     found = export_vectors(
         _load(path, min_count),
@@ -237,13 +237,13 @@ def vectors(
     typer.echo(f"Wrote {len(found.words):,} words in {found.matrix.shape[1]} dimensions: {written}.")
 
 
-def _load(path: Path, min_count: int | None = None) -> "Cooccurrence":
-    from ..workflows.cooccurrence import Cooccurrence
+def _load(path: Path, min_count: int | None = None) -> Cooccurrence:
+    from ..cooccurrence.corpus import Cooccurrence
 
     return Cooccurrence.load(path).with_min_count(min_count)
 
 
-def _save(counts: "Cooccurrence", output: Path) -> None:
+def _save(counts: Cooccurrence, output: Path) -> None:
     counts.save(output)
     typer.echo(
         f"Counted {counts.n_tokens:,} tokens of {len(counts.counts.vocabulary):,} words into {output}."

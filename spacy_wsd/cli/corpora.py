@@ -21,16 +21,16 @@ def fetch(
     output: Output = _OUTPUT,
 ) -> None:
     """Download the public corpora, or take them from a folder, and verify them."""
-    from ..workflows import corpora
+    from ..building import sources
 
-    names = corpora.fetch(assets=assets, output=output, folder=Path(folder) if folder else None)
+    names = sources.fetch(assets=assets, output=output, folder=Path(folder) if folder else None)
     typer.echo(f"Ready in {output / 'sources'}: {', '.join(names)}")
 
 
 @app.command()
 def build(assets: Assets = _ASSETS, output: Output = _OUTPUT) -> None:
     """Build the benchmarks and the unlabelled genres from the fetched corpora."""
-    from ..workflows import corpora
+    from ..building import datasets
 
-    for path, lines in corpora.build(assets=assets, output=output):
+    for path, lines in datasets.build(assets=assets, output=output):
         typer.echo(f"{path}" if lines is None else f"{path}: {lines:,} lines")

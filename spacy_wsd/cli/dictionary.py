@@ -25,8 +25,8 @@ def create(
     overwrite: Overwrite = False,
 ) -> None:
     """Make a model that tags the words of another dictionary, or of your own table."""
-    from ..model.training import Monitor
-    from ..workflows.inventories import create_dictionary
+    from ..progress import Monitor
+    from ..training.inventories import create_dictionary
 
     model = create_dictionary(
         inventory, output, encoder=encoder, overwrite=overwrite, monitor=Monitor(progress)
@@ -43,8 +43,8 @@ def build(
     corpus: Annotated[Path, typer.Option(help="The folder that `corpora build` filled.")] = Path("corpus"),
 ) -> None:
     """Train the bundled model, which serves as dictionary and dictionary-encoder, from a checkout."""
-    from ..model.training import Monitor
-    from ..workflows.bundling import build_bundled
+    from ..building.bundle import build_bundled
+    from ..progress import Monitor
 
     build_bundled(assets, corpus, output, monitor=Monitor(progress))
     typer.echo(f"Wrote {output}.")
@@ -56,8 +56,8 @@ def check(
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Write .csv, .tsv or .xlsx.")] = None,
 ) -> None:
     """List the lexicon's sentences that cross-validation finds doubtful."""
-    from ..model.training import Monitor
-    from ..workflows.bundling import doubtful_sentences
+    from ..building.bundle import doubtful_sentences
+    from ..progress import Monitor
 
     rows = [
         (trial.example.origin, word, trial.example.text, trial.sense, trial.score, trial.answer)

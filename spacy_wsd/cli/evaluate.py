@@ -22,9 +22,9 @@ def evaluate(
 ) -> None:
     """Measure accuracy for each word and overall, beside that of the most frequent sense."""
     start_quickly()
-    from ..model.training import Monitor
-    from ..workflows import evaluation
-    from ..workflows.inputs import check_output
+    from ..evaluation import gold as evaluation
+    from ..formats.inputs import check_output
+    from ..progress import Monitor
 
     check_output(output, test)
     result = evaluation.evaluate(test, model, threshold=threshold, monitor=Monitor(progress))
@@ -33,7 +33,9 @@ def evaluate(
         "genre": lambda item: item.record.genre,
         "basis": lambda item: item.answer and item.answer.basis,
     }
-    rows = [(name, *tally[:3]) for name, tally in result.by(groups[by]).items()]
+    rows = [
+        (name, each.items, each.accuracy, each.most_frequent) for name, each in result.by(groups[by]).items()
+    ]
     show((by, "items", "accuracy", "most frequent sense"), rows, output)
     overall = result.overall
     typer.echo(

@@ -25,8 +25,8 @@ def experiments(
     thesaurus: Annotated[Path | None, typer.Option(help="A table of words and class codes.")] = None,
 ) -> None:
     """Redo the experiments of Yatabe and Sasaki (2019): compare genres of unlabelled text, and methods."""
-    from ..model.training import Monitor
-    from ..workflows.experiments import run_experiments
+    from ..experiments.experiment import run_experiments
+    from ..progress import Monitor
 
     run_experiments(
         train,

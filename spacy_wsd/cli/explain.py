@@ -9,7 +9,7 @@ from .startup import start_quickly
 from .tables import show
 
 if TYPE_CHECKING:
-    from ..model.explaining import Explanation
+    from ..explanation.reasons import Explanation
 
 _SHOWN = 6
 
@@ -21,7 +21,7 @@ def explain(
 ) -> None:
     """Show a word's ranked senses, the context words that decided it, and the nearest examples."""
     start_quickly()
-    from ..workflows import explaining
+    from ..explanation import request as explaining
 
     explanations = explaining.explain(text, word, model=model)
     if not explanations:
@@ -32,7 +32,7 @@ def explain(
         _show_nearest(explanation)
 
 
-def _show_senses(explanation: "Explanation") -> None:
+def _show_senses(explanation: Explanation) -> None:
     answer, senses = explanation.answer, explanation.senses
     meaning = f" ({answer.paraphrase})" if answer.paraphrase else ""
     typer.secho(f"\n{answer.lemma} at {answer.start}-{answer.end}: {answer.sense}{meaning}", bold=True)
@@ -43,7 +43,7 @@ def _show_senses(explanation: "Explanation") -> None:
         typer.echo("This use is unlike every labelled example. It may be a new sense.")
 
 
-def _show_clues(explanation: "Explanation") -> None:
+def _show_clues(explanation: Explanation) -> None:
     strongest = sorted(explanation.clues, key=lambda clue: -abs(clue.effect))[:_SHOWN]
     if rows := [(c.word, c.effect, c.score_without) for c in explanation.clues if c in strongest]:
         show(("context word", "effect", "score without it"), rows)
@@ -51,11 +51,14 @@ def _show_clues(explanation: "Explanation") -> None:
         typer.echo("No single word of the context makes a difference.")
 
 
-def _show_nearest(explanation: "Explanation") -> None:
+def _show_nearest(explanation: Explanation) -> None:
     from ..formats import mark
 
     if explanation.nearest:
-        rows = [(mark(*near[:3]), near.sense, near.similarity) for near in explanation.nearest]
+        rows = [
+            (mark(near.text, near.start, near.end), near.sense, near.similarity)
+            for near in explanation.nearest
+        ]
         show(("nearest labelled example", "sense", "similarity"), rows)
     elif explanation.nearest is None:
         typer.echo("The model was exported without its examples.")

@@ -29,9 +29,9 @@ def start(
 ) -> None:
     """Write the first rows to label: varied, typical uses of your terms in your text."""
     start_quickly()
-    from ..model.training import Monitor
-    from ..workflows import labelling
-    from ..workflows.inputs import check_output
+    from ..formats.inputs import check_output
+    from ..labelling import sheets as labelling
+    from ..progress import Monitor
 
     check_output(output, text)
     chosen = labelling.start(
@@ -53,9 +53,9 @@ def suggest(
 ) -> None:
     """Write the rows whose labels would help most, with the model's guesses."""
     start_quickly()
-    from ..model.training import Monitor
-    from ..workflows import labelling
-    from ..workflows.inputs import check_output
+    from ..formats.inputs import check_output
+    from ..labelling import sheets as labelling
+    from ..progress import Monitor
 
     check_output(output, [*(unlabelled or ()), *(skip or ())])
     chosen = labelling.suggest(
@@ -84,7 +84,7 @@ def examples(
     """List the stored examples, to correct them with `add` or take them out with `remove`."""
     start_quickly()
     from ..formats import mark
-    from ..workflows import labelling
+    from ..labelling import sheets as labelling
 
     records = labelling.examples(
         model, output, terms=term or (), with_unlabelled=everything, overwrite=overwrite

@@ -16,12 +16,12 @@ _REDRAW_SECONDS = 0.2
 _shown: list[Progress] = []
 
 
-def progress(items: Iterable[T], description: str) -> Iterable[T]:
+def progress[T](items: Iterable[T], description: str) -> Iterable[T]:
     console = Console(stderr=True)
     return _with_bar(items, description, console) if console.is_terminal else items
 
 
-def _with_bar(items: Iterable[T], description: str, console: Console) -> Iterator[T]:
+def _with_bar[T](items: Iterable[T], description: str, console: Console) -> Iterator[T]:
     """It is drawn without a thread, since workers may be forked while it shows."""
     columns = description, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn(), "left"
     bar = Progress(*columns, console=console, transient=True, auto_refresh=False, redirect_stdout=False)

@@ -7,12 +7,12 @@ import typer
 from .tables import show
 
 if TYPE_CHECKING:
-    from ..model.validation import Quality, TermQuality
+    from ..training.validation import Quality, TermQuality
 
 _NEEDS_SHOWN = 20
 
 
-def show_quality(quality: "Quality") -> None:
+def show_quality(quality: Quality) -> None:
     header = (
         "term",
         "labelled",
@@ -34,7 +34,7 @@ def show_quality(quality: "Quality") -> None:
         show(("term", "sense", "examples", "why"), sorted(needs, key=lambda need: need[2])[:_NEEDS_SHOWN])
 
 
-def _row(name: str, term: "TermQuality") -> tuple[str | int, ...]:
+def _row(name: str, term: TermQuality) -> tuple[str | int, ...]:
     shares = term.accuracy, term.most_frequent, term.accuracy_alone
     percentages = ("   -" if share is None else f"{share:4.0%}" for share in shares)
     return name, term.senses.total(), term.unlabelled, len(term.trials), *percentages

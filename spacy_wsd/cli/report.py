@@ -23,8 +23,8 @@ def report(
 ) -> None:
     """Write one page, for a browser: counts, sentences, collocates and doubts for each sense."""
     start_quickly()
-    from ..model.training import Monitor
-    from ..workflows.report import report
+    from ..progress import Monitor
+    from ..reports.report import report
 
     counts = report(
         inputs,

@@ -37,11 +37,11 @@ def senses(
 ) -> None:
     """Tag texts, and list each sense's collocates by particle or relation, and its similar words."""
     from ..cooccurrence.association import get_association
+    from ..cooccurrence.tagged_corpus import SenseCooccurrence
+    from ..formats.inputs import check_output
     from ..formats.tables import check_table_name
     from ..model.folder import BUNDLED
-    from ..model.training import Monitor
-    from ..workflows.inputs import check_output
-    from ..workflows.sense_cooccurrence import SenseCooccurrence
+    from ..progress import Monitor
 
     # Parsing may take an hour, so whatever can be refused is refused first.
     if model in BUNDLED and not words:
@@ -83,7 +83,7 @@ def senses(
 
 
 def _rows(
-    table: "SenseTable", word: str, sense: str | None, top: int, options: dict[str, Any]
+    table: SenseTable, word: str, sense: str | None, top: int, options: dict[str, Any]
 ) -> list[tuple[Any, ...]]:
     from ..cooccurrence.senses import spelt_out
 
@@ -94,7 +94,7 @@ def _rows(
     return rows or [(None,) * 5]
 
 
-def _print(word: str, sense: "CountedSense", rows: list[tuple[Any, ...]]) -> None:
+def _print(word: str, sense: CountedSense, rows: list[tuple[Any, ...]]) -> None:
     gloss = f" ({sense.gloss})" if sense.gloss else ""
     typer.echo(f"\n{word}  {sense.id or 'no answer'}{gloss}: {sense.frequency:,}")
     lists: dict[str, list[str]] = {}

@@ -21,7 +21,7 @@ from .progress import progress
 from .startup import start_quickly
 
 if TYPE_CHECKING:
-    from ..workflows.inputs import Source
+    from ..formats.inputs import Source
 
 _JAPANESE = re.compile("[ぁ-ヿ一-鿿ｦ-ﾟ]")
 _HIRAGANA = re.compile("[ぁ-ゖ]")
@@ -89,8 +89,8 @@ def _are_sentences(arguments: Sequence[str], *, sure: bool) -> bool:
     return True
 
 
-def _write(source: "Source", output: Path | None, options: dict[str, Any]) -> int:
-    from ..workflows import tagging
+def _write(source: Source, output: Path | None, options: dict[str, Any]) -> int:
+    from ..corpus import run as tagging
 
     if output or not sys.stdout.isatty():
         options = {**options, "progress": progress}
@@ -101,8 +101,8 @@ def _write(source: "Source", output: Path | None, options: dict[str, Any]) -> in
     return summary.bad
 
 
-def _show(source: "Source", options: dict[str, Any]) -> int:
-    from ..workflows.tagging import tag_stream
+def _show(source: Source, options: dict[str, Any]) -> int:
+    from ..corpus.run import tag_stream
 
     # Away from a terminal nothing is folded, so that a mention stays on one line.
     console, bad = Console(width=None if sys.stdout.isatty() else 1000), 0
@@ -115,7 +115,7 @@ def _show(source: "Source", options: dict[str, Any]) -> int:
     return bad
 
 
-def _as_typed() -> Iterator["Source"]:
+def _as_typed() -> Iterator[Source]:
     typer.echo("Type a sentence and press Enter. Ctrl-D ends.", err=True)
     return ([{"text": line.rstrip("\r\n")}] for line in sys.stdin)
 

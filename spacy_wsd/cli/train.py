@@ -13,7 +13,7 @@ from .startup import start_quickly
 
 if TYPE_CHECKING:
     from ..model.core import Model
-    from ..model.training import Monitor
+    from ..progress import Monitor
 
 
 def _advanced(text: str) -> Any:
@@ -69,7 +69,7 @@ def train(
     if method != "planetoid":
         start_quickly()
     from ..features.views import DEFAULT_ENCODER
-    from ..workflows import training
+    from ..training import folders as training
 
     settings = _given(
         method=method,
@@ -106,7 +106,7 @@ def add(
     no_check: NoCheck = False,
 ) -> None:
     """Add or relabel examples, and refit only their terms."""
-    from ..workflows import training
+    from ..training import folders as training
 
     if not (labelled or unlabelled or like):
         raise typer.BadParameter("Name labelled examples, or text with --unlabelled.")
@@ -132,7 +132,7 @@ def remove(
     output: Copy = None,
 ) -> None:
     """Remove examples or terms. Their text leaves the stored files."""
-    from ..workflows import training
+    from ..training import folders as training
 
     changed = training.remove(
         model,
@@ -151,7 +151,7 @@ def rebuild(
     output: Copy = None,
 ) -> None:
     """Refit every term from its stored sentences, as after an upgrade of GiNZA or Sudachi."""
-    from ..workflows import training
+    from ..training import folders as training
 
     _summarise(
         training.rebuild(model, output=output, monitor=_monitor(), **_given(method=method)), output or model
@@ -160,7 +160,7 @@ def rebuild(
 
 def export(model: ModelFolder, output: NewModel, overwrite: Overwrite = False) -> None:
     """Copy a model without its sentences, for sharing. The copy gives the same answers."""
-    from ..workflows import training
+    from ..training import folders as training
 
     training.export(model, output, overwrite=overwrite)
     typer.echo(f"Wrote {output}, which holds no sentence.")
@@ -170,14 +170,14 @@ def _given(**settings: Any) -> dict[str, Any]:
     return {name: value for name, value in settings.items() if value is not None}
 
 
-def _monitor(jobs: int | None = None) -> "Monitor":
-    from ..model.training import Monitor
-    from ..workflows.mappers import mapper_for
+def _monitor(jobs: int | None = None) -> Monitor:
+    from ..corpus.mappers import mapper_for
+    from ..progress import Monitor
 
     return Monitor(progress, mapper=mapper_for(jobs))
 
 
-def _summarise(model: "Model", folder: str | Path) -> None:
+def _summarise(model: Model, folder: str | Path) -> None:
     senses = [example.sense for graph in model.graphs.values() for example in graph.examples]
     unlabelled = senses.count(None)
     typer.echo(

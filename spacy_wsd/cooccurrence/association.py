@@ -7,13 +7,12 @@ all events, as arrays that broadcast. Logarithms are to base 2, except in the lo
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.special import rel_entr
 
-from .measures import dice, jaccard, ratio
+from ..learners.measures import Numbers, dice, jaccard, ratio
 from .settings import check_choice
 
-Association = Callable[[ArrayLike, ArrayLike, ArrayLike, ArrayLike], np.ndarray]
+Association = Callable[[Numbers, Numbers, Numbers, Numbers], np.ndarray]
 
 
 def _log2(values: np.ndarray) -> np.ndarray:
@@ -21,26 +20,26 @@ def _log2(values: np.ndarray) -> np.ndarray:
         return np.log2(values)
 
 
-def joint_count(both: ArrayLike, a: ArrayLike, b: ArrayLike, total: ArrayLike) -> np.ndarray:
+def joint_count(both: Numbers, a: Numbers, b: Numbers, total: Numbers) -> np.ndarray:
     return np.asarray(both, dtype=np.float64)
 
 
-def pmi(both: ArrayLike, a: ArrayLike, b: ArrayLike, total: ArrayLike) -> np.ndarray:
+def pmi(both: Numbers, a: Numbers, b: Numbers, total: Numbers) -> np.ndarray:
     """0 for independent things, and minus infinity for those that never meet."""
     return _log2(ratio(np.multiply(both, total, dtype=np.float64), np.multiply(a, b, dtype=np.float64)))
 
 
-def ppmi(both: ArrayLike, a: ArrayLike, b: ArrayLike, total: ArrayLike) -> np.ndarray:
+def ppmi(both: Numbers, a: Numbers, b: Numbers, total: Numbers) -> np.ndarray:
     return np.maximum(pmi(both, a, b, total), 0)
 
 
-def discounted_ppmi(both: ArrayLike, a: ArrayLike, b: ArrayLike, total: ArrayLike) -> np.ndarray:
+def discounted_ppmi(both: Numbers, a: Numbers, b: Numbers, total: Numbers) -> np.ndarray:
     """Positive PMI, lowered where it rests on few events."""
     rarer = np.minimum(a, b)
     return ppmi(both, a, b, total) * ratio(both, np.add(both, 1.0)) * ratio(rarer, rarer + 1.0)
 
 
-def log_likelihood(both: ArrayLike, a: ArrayLike, b: ArrayLike, total: ArrayLike) -> np.ndarray:
+def log_likelihood(both: Numbers, a: Numbers, b: Numbers, total: Numbers) -> np.ndarray:
     """Dunning's G², made negative where the two meet less often than by chance."""
     both, a, b, total = (np.asarray(value, dtype=np.float64) for value in (both, a, b, total))
     cells = (
@@ -53,12 +52,12 @@ def log_likelihood(both: ArrayLike, a: ArrayLike, b: ArrayLike, total: ArrayLike
     return np.sign(both * total - a * b) * g_squared
 
 
-def log_dice(both: ArrayLike, a: ArrayLike, b: ArrayLike, total: ArrayLike) -> np.ndarray:
+def log_dice(both: Numbers, a: Numbers, b: Numbers, total: Numbers) -> np.ndarray:
     """Rychlý's logDice: 14 when the two only ever occur together."""
     return 14 + _log2(dice(both, a, b))
 
 
-def joint_jaccard(both: ArrayLike, a: ArrayLike, b: ArrayLike, total: ArrayLike) -> np.ndarray:
+def joint_jaccard(both: Numbers, a: Numbers, b: Numbers, total: Numbers) -> np.ndarray:
     return jaccard(both, a, b)
 
 

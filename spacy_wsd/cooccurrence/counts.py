@@ -11,7 +11,7 @@ from scipy import sparse
 
 from ..errors import InputError
 from ..files import replacing
-from .settings import Settings
+from .settings import CountSettings
 
 FORMAT_VERSION = 1
 
@@ -20,7 +20,7 @@ FORMAT_VERSION = 1
 class Counts:
     """Whole numbers only, so the counts of parts add up to the counts of the whole."""
 
-    settings: Settings
+    settings: CountSettings
     vocabulary: list[str]
     frequencies: np.ndarray
     """Each word's occurrences."""
@@ -65,7 +65,7 @@ def read_counts(path: Path) -> Counts:
                 pairs = sparse.csr_array((arrays["data"], arrays["indices"], arrays["indptr"]), shape=shape)
                 pairs.check_format()
                 totals = arrays["frequencies"], header["n_units"]
-                return Counts(Settings(**header["settings"]), header["vocabulary"], *totals, pairs)
+                return Counts(CountSettings(**header["settings"]), header["vocabulary"], *totals, pairs)
     except (BadZipFile, EOFError, KeyError, TypeError, ValueError) as error:
         raise InputError(
             f"{path} is not a file of counts, or is damaged ({error}). "

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from ..errors import InputError
 from .association import get_association
-from .settings import RANKING, SENSE_TOP, VECTOR_MIN_COUNT, WEIGHTING, Settings, check_positive
+from .settings import RANKING, SENSE_TOP, VECTOR_MIN_COUNT, WEIGHTING, CountSettings, check_positive
 from .space import ContextSpace
 from .tally import Bunsetsu, Tally
 from .vocabulary import Vocabulary, best_first
@@ -63,7 +63,7 @@ class SenseTally:
     """Counts so far. Memory grows with the distinct links of each word, not with the text."""
 
     def __init__(self) -> None:
-        self.links = Tally(Settings(context="dependency"))
+        self.links = Tally(CountSettings(context="dependency"))
         self.senses: dict[str, Counter[str | None]] = defaultdict(Counter)
         self.glosses: dict[tuple[str, str | None], str | None] = {}
         self.spellings: dict[str, set[str]] = defaultdict(set)

@@ -60,7 +60,7 @@ def check_positive(**options: int | None) -> None:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
+class CountSettings:
     """The options of counting. ``form`` and ``pos`` apply to texts and Docs, not to token lists."""
 
     context: str = "window"
@@ -88,7 +88,7 @@ class Settings:
         """Whether a pair counts once for each sentence or document, rather than for each two positions."""
         return self.context in ("document", "sentence")
 
-    def check_mergeable(self, other: "Settings") -> None:
+    def check_mergeable(self, other: CountSettings) -> None:
         ignored = {"min_count"} if self.context == "window" else {"min_count", "window"}
         for name, ours in vars(self).items():
             if name not in ignored and ours != getattr(other, name):

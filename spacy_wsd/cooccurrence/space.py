@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from .measures import pairwise
+from ..learners.measures import pairwise
 from .settings import SIMILARITY, TOP
 from .vocabulary import Scored, Vocabulary, best_first
 

@@ -18,7 +18,7 @@ from .settings import (
     TOP,
     VECTOR_MIN_COUNT,
     WEIGHTING,
-    Settings,
+    CountSettings,
     check_choice,
     check_positive,
 )
@@ -28,7 +28,7 @@ from .vectors import reduce_dimensions
 from .vocabulary import Vocabulary, best_first
 
 if TYPE_CHECKING:
-    from typing_extensions import Self
+    from typing import Self
 
 TOKEN_PMI = "pmi-tokens"
 """PMI as log(T * count(a, b) / (count(a) * count(b))) over T tokens, by which chance does not score 0."""
@@ -62,12 +62,12 @@ class CooccurrenceTable:
         self.vocabulary = Vocabulary(self.words, rare=rare, respell=self._respell)
 
     @classmethod
-    def from_tokens(cls, sentences: Iterable[Words], **options: Any) -> "Self":
+    def from_tokens(cls, sentences: Iterable[Words], **options: Any) -> Self:
         """Count a stream of word lists: sentences, or documents in the document context.
 
-        The options are ``context``, ``window``, ``stop_words`` and ``min_count`` of `Settings`.
+        The options are ``context``, ``window``, ``stop_words`` and ``min_count`` of `CountSettings`.
         """
-        settings = Settings(**options)
+        settings = CountSettings(**options)
         if settings.context == "dependency" or options.keys() & {"pos", "form"}:
             raise InputError(
                 "Token lists have no dependencies, parts of speech or lemmas. Use from_docs or from_files."
@@ -77,7 +77,7 @@ class CooccurrenceTable:
         return cls(tally.counts())
 
     @classmethod
-    def merge(cls, parts: Iterable["CooccurrenceTable | Counts"]) -> "Self":
+    def merge(cls, parts: Iterable[CooccurrenceTable | Counts]) -> Self:
         """Exactly what counting all the texts at once gives. The first part's ``min_count`` is kept."""
         stream = (part if isinstance(part, Counts) else part.counts for part in parts)
         if (first := next(stream, None)) is None:
@@ -88,13 +88,13 @@ class CooccurrenceTable:
         return cls(tally.counts())
 
     @classmethod
-    def load(cls, path: str | Path) -> "Self":
+    def load(cls, path: str | Path) -> Self:
         return cls(read_counts(Path(path)))
 
     def save(self, path: str | Path) -> None:
         write_counts(self.counts, Path(path))
 
-    def with_min_count(self, min_count: int | None) -> "Self":
+    def with_min_count(self, min_count: int | None) -> Self:
         """The same counts, showing the words that occur at least so often. None changes nothing."""
         if min_count is None:
             return self

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from ..errors import InputError
 from .counts import Counts
-from .settings import Settings
+from .settings import CountSettings
 
 Words = Sequence[str | None]
 """None stands for a word that was filtered out: it takes a position and is not counted."""
@@ -31,7 +31,7 @@ class Bunsetsu(NamedTuple):
 class Tally:
     """Counts so far. Memory grows with the distinct pairs, not with the text."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: CountSettings) -> None:
         self.settings = settings
         self._ids: dict[str | None, int] = defaultdict(count().__next__)
         self._ids.update(dict.fromkeys([None, *settings.stop_words], -1))
@@ -156,7 +156,7 @@ def _count_type(largest: int) -> type:
     return np.int32 if largest <= np.iinfo(np.int32).max else np.int64
 
 
-def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+def batched[Item: Sized](items: Iterable[Item], size: int) -> Iterator[list[Item]]:
     """Lists of items whose lengths add up to about ``size``."""
     batch: list[Item] = []
     held = 0

@@ -8,8 +8,8 @@ from scipy.sparse import csr_array
 from spacy.strings import hash_string
 
 from ..errors import SetupError
+from ..parsing.tokens import NONE, Kind, Tokens
 from .neighbours import Neighbours
-from .tokens import NONE, Kind, Tokens
 
 _VECTOR_WIDTH = 300
 _COMMON_WORDS = 3000  # vector tables list the most frequent words first

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from .occurrences import Occurrence
-from .tokens import NONE, Kind, Tokens, inflects
+from ..finding.occurrences import Occurrence
+from ..parsing.tokens import NONE, Kind, Tokens, inflects
 
 _TOPIC_WORDS = 12  # on each side
 

@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 from spacy.strings import hash_string
 
+from ..parsing.tokens import NONE, Kind
 from .neighbours import Neighbours
-from .tokens import NONE, Kind
 
 Thesaurus = Callable[[str], Sequence[str]]
 """A normalised form's classes."""

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..finding.occurrences import Occurrence
+from ..parsing.sudachi import synonym_groups
+from ..parsing.tokens import Tokens
 from .dense import WordVectors, dense_views, ginza_vectors, in_brief, topic_view, unit
 from .neighbours import Neighbours
-from .occurrences import Occurrence
 from .sparse import Thesaurus, paper_features, rich_features
-from .sudachi import synonym_groups
-from .tokens import Tokens
 
 DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _ENCODER_WEIGHT = 1.2
@@ -29,11 +29,11 @@ class Features(NamedTuple):
     topic: np.ndarray
     """The context in brief, at unit length. It tells how familiar an occurrence is."""
 
-    def take(self, rows: Sequence[int] | np.ndarray | slice) -> "Features":
+    def take(self, rows: Sequence[int] | np.ndarray | slice) -> Features:
         return Features(*(array[rows] for array in self))
 
     @staticmethod
-    def stack(parts: Sequence["Features"]) -> "Features":
+    def stack(parts: Sequence[Features]) -> Features:
         return Features(*map(np.concatenate, zip(*parts, strict=True)))
 
 

@@ -61,7 +61,7 @@ def record_values(record: Record) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
 
 
-def by_sentence(items: Iterable[Item], record_of: Callable[[Item], Record]) -> Iterator[list[Item]]:
+def by_sentence[Item](items: Iterable[Item], record_of: Callable[[Item], Record]) -> Iterator[list[Item]]:
     """Group neighbours that mark different spans of the same text."""
     group: list[Item] = []
     spans: set[tuple[int, int] | None] = set()

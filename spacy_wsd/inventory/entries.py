@@ -43,6 +43,10 @@ class Entry(NamedTuple):
 
 
 class Inventory(Protocol):
+    @property
+    def kind(self) -> str:
+        """``jmdict``, ``wordnet`` or ``table``."""
+
     def lookup(self, form: str) -> Sequence[Entry]:
         """The entries that have this spelling or reading."""
 

@@ -140,6 +140,8 @@ def _expressions() -> frozenset[str]:
 class JMdict:
     """Holds no state, so it can be pickled and forked."""
 
+    kind = "jmdict"
+
     def lookup(self, form: str) -> list[Entry]:
         return [_entry(number) for (number,) in _numbers(form)]
 

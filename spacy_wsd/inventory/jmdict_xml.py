@@ -112,7 +112,7 @@ class _Parser:
             raise
         except expat.ExpatError as error:
             self._refuse(f"not well-formed XML ({expat.ErrorString(error.code)})")
-        except (ValueError, LookupError):
+        except ValueError, LookupError:
             self._refuse("its encoding is neither UTF-8 nor UTF-16")
 
     def _refuse(self, problem: str) -> NoReturn:

@@ -35,7 +35,7 @@ class ListedInventory:
     phrases: list[str]
 
     @classmethod
-    def of(cls, kind: Kind, entries: Iterable[Entry], phrases: Iterable[str] = ()) -> "ListedInventory":
+    def of(cls, kind: Kind, entries: Iterable[Entry], phrases: Iterable[str] = ()) -> ListedInventory:
         """``phrases`` are forms that run over several words, beside those of the expressions."""
         stored, by_form, by_id, phrases = [], [], [], set(phrases)
         senses: dict[Sense, int] = {}

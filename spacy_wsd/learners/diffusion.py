@@ -33,7 +33,7 @@ class _Rows:
         self.sparse, self.dense, self.centre, self.scale = sparse, dense, centre, scale
         self._transposed = sparse.T
 
-    def take(self, rows: np.ndarray) -> "_Rows":
+    def take(self, rows: np.ndarray) -> _Rows:
         return _Rows(self.sparse[rows], self.dense[rows], self.centre, self.scale)
 
     def classifier(self, weights: np.ndarray) -> Classifier:

@@ -18,7 +18,7 @@ from .planetoid_network import Linear
 SIZE_STEP = 128
 
 
-class Table:
+class Embedding:
     """A matrix for each word, whose rows are read and changed for all words in one operation."""
 
     def __init__(self, values: Tensor) -> None:
@@ -46,15 +46,17 @@ class GramInput:
         for i, word in enumerate(words):
             units = _units(*layer.arrays(i), word.sparse, word.dense)
             start[i, : len(units), : units.shape[1]] = torch.from_numpy(units)
-        self.start = Table(start)
-        self.multiples = Table(torch.zeros_like(start))
+        self.start = Embedding(start)
+        self.multiples = Embedding(torch.zeros_like(start))
         # Neighbours of like size share a table, which saves multiplying by padding.
         self.groups = []
         for _, members in groupby(range(len(words)), key=lambda i: len(words[i].labels) // SIZE_STEP):
             indices = list(members)
             group = slice(indices[0], indices[-1] + 1)
             products = _inner_products(words[group])
-            self.groups.append((group, Table(products), self.multiples.values[group, : products.shape[1]]))
+            self.groups.append(
+                (group, Embedding(products), self.multiples.values[group, : products.shape[1]])
+            )
 
     def read(self, rows: Tensor) -> Tensor:
         units = self.start.read(rows)

@@ -16,7 +16,7 @@ from torch.nn.utils.rnn import pad_sequence
 from .adjacency import adjacency
 from .base import UNLABELLED, Classifier, Examples
 from .planetoid import Schedule
-from .planetoid_input import GramInput, PlainInput, Table
+from .planetoid_input import Embedding, GramInput, PlainInput
 from .planetoid_network import build_planetoid
 from .planetoid_sampling import graph_contexts, label_contexts, labelled_batches
 
@@ -83,7 +83,7 @@ class Trainer:
         # Label contexts involve the labelled nodes alone.
         self.embedding = self.input_type(self.network.embedding, self.labelled)
         contexts = [rng.normal(0, 0.01, (nodes, schedule.embedding_size)) for rng in self._streams(0)]
-        self.contexts = Table(torch.from_numpy(np.array(contexts, dtype=np.float32)))
+        self.contexts = Embedding(torch.from_numpy(np.array(contexts, dtype=np.float32)))
         self.labels = pad_sequence(
             [torch.from_numpy(w.labels).long() for w in self.labelled], batch_first=True
         )
@@ -149,7 +149,7 @@ class Trainer:
         rows, context_rows = walks[..., :length].flatten(1), walks.flatten(1)
         # Walks on so sparse a graph keep returning, and reading a node is the costly part.
         distinct, places = _distinct(rows)
-        embedded = Table(self.embedding.read(distinct).relu_()).read(places).unflatten(1, (-1, length))
+        embedded = Embedding(self.embedding.read(distinct).relu_()).read(places).unflatten(1, (-1, length))
         contexts = self.contexts.read(context_rows).unflatten(1, (-1, contexts_each))
         slopes = self._slopes(embedded @ contexts.mT, self.walk_signs)
         self.contexts.add(context_rows, slopes.mT @ embedded)

@@ -1,1 +1,1 @@
-"""Inventory, example graphs and fitted predictor: training, tagging, saving and loading."""
+"""What is stored, and its migrations."""

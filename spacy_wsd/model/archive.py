@@ -103,7 +103,7 @@ def is_foreign_zip(path: Path) -> bool:
     try:
         with zipfile.ZipFile(path) as archive:
             return {_HEADER, _ARRAYS}.isdisjoint(archive.namelist())
-    except (zipfile.BadZipFile, RuntimeError, ValueError):
+    except zipfile.BadZipFile, RuntimeError, ValueError:
         return False
 
 

@@ -6,10 +6,10 @@ from functools import cached_property
 
 from ..errors import ModelError, damaged
 from ..features.dense import WordVectors
-from ..features.terms import TermFinder
 from ..features.views import Views
-from ..graph.store import ExampleGraph, load_graphs
+from ..finding.terms import TermFinder
 from ..inventory.entries import Inventory
+from ..learners.graph import ExampleGraph, load_graphs
 from ..parsing.ginza import parser_versions
 from .settings import Settings
 from .term import Term
@@ -46,11 +46,16 @@ class Model:
     @cached_property
     def finder(self) -> TermFinder:
         """Of the user's own terms."""
-        return TermFinder({name: term.forms for name, term in self.terms.items() if term.forms})
+        return TermFinder({name: term.forms for name, term in self.terms.items() if term.is_own})
+
+    @property
+    def is_table(self) -> bool:
+        """Whether its inventory is a user's table, whose words are all own terms."""
+        return self.inventory is not None and self.inventory.kind == "table"
 
     @property
     def views(self) -> Views:
         return Views(self.settings.rich, self.settings.encoder, self.thesaurus, self.vectors)
 
-    def without_sentences(self) -> "Model":
+    def without_sentences(self) -> Model:
         return replace(self, store=None)

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..cooccurrence.measures import get_measure
 from ..errors import InputError
 from ..features.views import DEFAULT_ENCODER
 from ..learners import DEFAULT_METHOD, get_method
+from ..learners.measures import get_measure
 
 _CHOICES = {"views": (None, "paper", "rich"), "select": ("all", "random", "closest")}
 

@@ -78,6 +78,15 @@ class Term:
     arrays: Mapping[str, np.ndarray] = field(default_factory=dict)
     """Empty where it has no examples."""
 
+    @property
+    def is_own(self) -> bool:
+        """Whether it is the user's own term, and not a word of the model's inventory."""
+        return bool(self.forms)
+
+    @property
+    def has_examples(self) -> bool:
+        return bool(self.arrays)
+
     @cached_property
     def prior(self) -> np.ndarray:
         """Each sense's share, or for want of one its share of the examples."""

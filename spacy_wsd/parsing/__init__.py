@@ -1,1 +1,1 @@
-"""GiNZA made fast and safe for any text."""
+"""GiNZA, made fast and safe for any text, down to flat tokens."""

@@ -9,6 +9,7 @@ T = TypeVar("T")
 # Sudachi takes 65,535 bytes after normalisation, which turns one character into 33 bytes at most.
 SAFE_CHARS = 1900
 PASSAGE_CHARS = 400
+WHOLE_CHARS = 16_383  # the most kana that the stock tokenizer accepts
 _CHARS_PER_ITEM = 10  # so that a run of empty texts ends a batch too
 
 SENTENCE_END = re.compile(r"[。！？!?]+[」』）)]*\s*|\n\s*")
@@ -36,10 +37,15 @@ def split_text(text: str, limit: int = SAFE_CHARS) -> Iterator[str]:
         yield text[start:]
 
 
-def passages(text: str) -> Iterator[tuple[int, str]]:
+def parsed_pieces(text: str) -> Iterator[tuple[int, str]]:
+    """The parts of a text that are parsed apart, with their offsets. Only a very long text has several."""
+    return passages(text, SAFE_CHARS if len(text) > WHOLE_CHARS else WHOLE_CHARS)
+
+
+def passages(text: str, limit: int = PASSAGE_CHARS) -> Iterator[tuple[int, str]]:
     """A few sentences at a time, each with its offset."""
     offset = 0
-    for piece in split_text(text, PASSAGE_CHARS):
+    for piece in split_text(text, limit):
         yield offset, piece
         offset += len(piece)
 
@@ -62,7 +68,7 @@ def sentence_around(text: str, start: int, end: int) -> tuple[int, int]:
     return low, match.end() if (match := SENTENCE_END.search(text, end)) else len(text)
 
 
-def batches(items: Iterable[T], length: Callable[[T], int], chars: int) -> Iterator[list[T]]:
+def batches[T](items: Iterable[T], length: Callable[[T], int], chars: int) -> Iterator[list[T]]:
     """Runs of items whose lengths add up to about ``chars``."""
     batch: list[T] = []
     total = 0

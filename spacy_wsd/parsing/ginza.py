@@ -1,9 +1,10 @@
 """Loading GiNZA, and making a loaded GiNZA fast."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from importlib.metadata import version
+from itertools import batched, chain, groupby
 
 import spacy
 from spacy.lang.ja import JapaneseTokenizer
@@ -16,6 +17,7 @@ from .chunks import batches
 from .piecewise import Piecewise, sentence_cuts, text_cuts
 from .tok2vec import BlasOps, fast_tok2vec
 from .tokenizer import FastTokenizer
+from .tokens import Tokens
 
 _PIECEWISE = {
     "parser": (["HEAD", "DEP"], text_cuts),
@@ -23,6 +25,7 @@ _PIECEWISE = {
     "bunsetu_recognizer": (["DEP"], sentence_cuts),
 }
 _BATCH_CHARS = 6000
+_REPEATS = 500
 
 
 def accelerate(nlp: Language) -> Language:
@@ -83,6 +86,24 @@ def parse(texts: Iterable[str]) -> Iterator[Doc]:
         yield from nlp.pipe(batch, batch_size=len(batch), disable=unread)
 
 
-def parser_versions() -> dict[str, str]:
+def text_batches[T](items: Iterable[T], text_of: Callable[[T], str]) -> Iterator[list[T]]:
+    """Batches of a good size to parse. A text that follows itself counts once, since it is parsed once."""
+    runs = (run for _, run in groupby(items, text_of))
+    short_runs = (list(part) for run in runs for part in batched(run, _REPEATS, strict=False))
+    for batch in batches(short_runs, lambda run: len(text_of(run[0])) + len(run), _BATCH_CHARS):
+        yield list(chain.from_iterable(batch))
+
+
+def parsed[T](
+    items: Iterable[T], text_of: Callable[[T], str]
+) -> Iterator[tuple[Tokens, list[tuple[int, T]]]]:
+    """Yield each batch's tokens, and its items with the numbers of their Docs."""
+    for batch in text_batches(items, text_of):
+        numbers = {text: n for n, text in enumerate(dict.fromkeys(map(text_of, batch)))}
+        yield Tokens(list(parse(numbers))), [(numbers[text_of(item)], item) for item in batch]
+
+
+@cache
+def parser_versions() -> Mapping[str, str]:
     """What a model's features depend on."""
     return {name: version(name) for name in ("ja_ginza", "sudachidict_core")}

@@ -104,7 +104,7 @@ class _FastForward:
             encoded[start + gap : start + len(block) - gap] = block[gap:-gap]
         # A copy lets the batch be freed; a Doc alone in its batch may be too large to hold twice.
         own = np.copy if len(docs) > 1 else np.asarray
-        return [own(encoded[start : start + n]) for start, n in zip(starts, lengths, strict=True)], list
+        return [own(encoded[start : start + n]) for start, n in zip(starts, lengths, strict=True)], list  # type: ignore[operator]
 
     def _embed_distinct(self, docs: list[Doc]) -> tuple[np.ndarray, np.ndarray]:
         orths = np.concatenate([doc.to_array(ORTH) for doc in docs])

@@ -11,19 +11,17 @@ from spacy.training import Example
 from spacy.util import minibatch
 
 from ..errors import InputError
-from ..features.tokens import Tokens
 from ..formats.labels import check_labelled
 from ..model.archive import model_from_bytes, model_to_bytes
 from ..model.core import Model
 from ..model.folder import load_model, save_model
 from ..model.settings import Settings
-from ..model.tagging import Tagger, check_threshold, merge
-from ..parsing.chunks import batches
 from ..parsing.piecewise import pieces, text_cuts
 from ..records import Answer, Record
+from ..tagging.overlaps import merge
+from ..tagging.passages import Passage, tag_passages
+from ..tagging.tagger import Tagger, check_threshold
 from .extensions import read_answers, write_answers
-
-_BATCH_TOKENS = 6000
 
 
 class WordSenses(Pipe):
@@ -69,20 +67,17 @@ class WordSenses(Pipe):
                 yield from docs
 
     def predict(self, docs: Sequence[Doc]) -> list[list[Answer]]:
-        tagger = self.tagger
         answers: list[list[Answer]] = [[] for _ in docs]
-        parts = (
-            (n, doc[first].idx, part)
+        passages = (
+            Passage(n, doc[first].idx, part.text, doc=part)
             for n, doc in enumerate(docs)
             if len(doc)
             for first, part in pieces(doc, text_cuts(doc))
         )
-        for batch in batches(parts, lambda part: len(part[2]), _BATCH_TOKENS):
-            tokens = Tokens([part for _, _, part in batch])
+        for tokens, tagged in tag_passages([self.tagger], passages):
             _ = tokens.tensor  # without tok2vec the parse is nonsense, even for a method that needs no tensor
-            found = tagger.find(tokens)
-            for (n, offset, _), own in zip(batch, found, strict=True):
-                answers[n] += [answer.shifted(offset) for answer in own] if offset else own
+            for each in tagged:
+                answers[each.passage.source] += [answer.shifted(each.passage.offset) for answer in each.found]
         return answers
 
     def set_annotations(self, docs: Sequence[Doc], answers: Sequence[Sequence[Answer]]) -> None:
@@ -98,9 +93,9 @@ class WordSenses(Pipe):
         settings: dict[str, Any] | None = None,
     ) -> None:
         """Train. Every method needs all of a term's examples at once, so there is no ``update``."""
-        from ..model.locating import locate
-        from ..model.training import add_examples
-        from .docbin import gold_records
+        from ..formats.docbin import gold_records
+        from ..training.changes import add_examples
+        from ..training.placement import locate
 
         references = enumerate((example.reference for example in get_examples()), 1)
         gold = [record for n, doc in references for record in gold_records(doc, origin=f"document {n}")]
@@ -122,7 +117,7 @@ class WordSenses(Pipe):
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return model_to_bytes(self.tagger.model)
 
-    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "WordSenses":
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> WordSenses:
         self._model = model_from_bytes(data)
         return self
 
@@ -130,6 +125,6 @@ class WordSenses(Pipe):
         """As an ordinary model folder."""
         save_model(self.tagger.model, path, overwrite=True)
 
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "WordSenses":
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> WordSenses:
         self._model = load_model(Path(path))
         return self

@@ -15,6 +15,11 @@ from spacy.tokens import Doc, Span, Token
 from ..records import Answer
 
 _STORED = "wsd"
+# Format 1 stored an answer's values in this order, without their names.
+_FORMAT_1_FIELDS = (
+    *("start", "end", "lemma", "sense", "gloss", "score", "reading", "paraphrase", "basis", "novel"),
+    *("scores", "commonest", "gap", "own"),
+)
 _SPLIT_CHARS = 16  # how far back a part of a split token looks for what the whole one held
 
 
@@ -77,15 +82,12 @@ def _holders(doc: Doc) -> list[int]:
 def write_answers(doc: Doc, answers: Iterable[Answer]) -> None:
     """In place of any that the Doc has."""
     starts, orths = doc.to_array(["IDX", "ORTH"]).T.tolist()
-    held: dict[int, list[tuple[Any, ...]]] = {}
+    held: dict[int, list[dict[str, Any]]] = {}
     for answer in answers:
-        start, end, *values, gap, own = answer
-        index = bisect_right(starts, start) - 1
-        while index < len(starts) and (at := starts[index]) < end:
+        index, gap = bisect_right(starts, answer.start) - 1, answer.gap
+        while index < len(starts) and (at := starts[index]) < answer.end:
             if not (gap and gap[0] <= at < gap[1]):
-                held.setdefault(index, []).append(
-                    (start - at, end - at, *values, gap and (gap[0] - at, gap[1] - at), own)
-                )
+                held.setdefault(index, []).append(answer.shifted(-at)._asdict())
             index += 1
     data, strings = doc.user_data, doc.vocab.strings
     for at in _holders(doc):
@@ -100,20 +102,22 @@ def read_answers(doc: Doc) -> list[Answer]:
         return []
     text = doc.text
     genuine = (at for at in holders if text.startswith(doc.user_data[_key(at)][0], at))
-    return list({answer[:3]: answer for at in genuine for answer in _held(doc, at, len(text))}.values())
+    answers = (answer for at in genuine for answer in _held(doc, at, len(text)))
+    return list({(answer.start, answer.end, answer.lemma): answer for answer in answers}.values())
 
 
 def _held(doc: Doc, at: int, length: int) -> Iterator[Answer]:
-    for start, end, *values, scores, commonest, gap, own in doc.user_data[_key(at)][1:]:
-        if at + start >= 0 and at + end <= length:  # else a slice has cut it
-            gap = gap and (gap[0] + at, gap[1] + at)
-            yield Answer._make(
-                (at + start, at + end, *values, tuple(map(tuple, scores)), commonest, gap, own)
-            )
+    _, *stored = doc.user_data[_key(at)]
+    for values in stored:
+        named = values if isinstance(values, dict) else dict(zip(_FORMAT_1_FIELDS, values, strict=True))
+        answer = Answer.from_values(named).shifted(at)
+        if answer.start >= 0 and answer.end <= length:  # else a slice has cut it
+            yield answer
 
 
 def _mention(doc: Doc, answer: Answer) -> Mention:
-    return Mention(doc, *answer[:-3])  # type: ignore[arg-type]
+    values = answer.to_json()
+    return Mention(doc=doc, id=values.pop("sense"), **values)
 
 
 def _doc_senses(doc: Doc) -> list[Mention]:

@@ -5,9 +5,9 @@ from typing import Any
 
 from spacy.training import Example
 
-from ..model.scoring import score_records
-from ..model.tagging import Tagger
-from .docbin import gold_records
+from ..evaluation.scores import score_records
+from ..formats.docbin import gold_records
+from ..tagging.tagger import Tagger
 from .extensions import read_answers
 
 

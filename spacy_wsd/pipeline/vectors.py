@@ -10,8 +10,8 @@ from spacy.vectors import Vectors
 
 from ..cooccurrence.space import WordSpace
 from ..cooccurrence.vectors import join_vectors
-from ..features.sudachi import normalised
 from ..parsing.ginza import shared_ginza
+from ..parsing.sudachi import normalised
 
 
 def vectors_pipeline(vectors: WordSpace) -> Language:

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from spacy_wsd import InputError
+from spacy_wsd.building.bundle import doubtful_sentences, listed_terms
 from spacy_wsd.formats.lexicon import read_lexicon, sense_id
 from spacy_wsd.inventory.jmdict import JMdict
 from spacy_wsd.model.folder import BUNDLED, load_model
-from spacy_wsd.workflows.bundling import doubtful_sentences, listed_terms
 
 ASSETS = Path(__file__).parents[2] / "assets"
 

@@ -5,9 +5,9 @@ import pytest
 from typer.testing import CliRunner
 
 from spacy_wsd.cli.cooccurrence import app
+from spacy_wsd.cooccurrence.corpus import Cooccurrence
 from spacy_wsd.cooccurrence.word2vec import read_vectors
 from spacy_wsd.errors import InputError
-from spacy_wsd.workflows.cooccurrence import Cooccurrence
 
 
 def run(command, status=0):

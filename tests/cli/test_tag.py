@@ -34,7 +34,10 @@ def start(starter_model):
     def start(*arguments, **options):
         command = [sys.executable, "-m", "spacy_wsd", "tag", "-m", starter_model, *arguments]
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+        # A shell that runs the tests in the background ignores SIGINT, and children inherit that.
+        inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
         started.append(subprocess.Popen(command, text=True, start_new_session=True, **pipes | options))
+        signal.signal(signal.SIGINT, inherited)
         return started[-1]
 
     yield start
@@ -137,7 +140,7 @@ def test_a_full_disk_is_an_error_that_loses_nothing(start, run, folder, starter_
 
 
 def test_counting_does_not_depend_on_jobs(run, folder, monkeypatch):
-    monkeypatch.setattr("spacy_wsd.workflows.cooccurrence.BATCH_CHARACTERS", 20_000)
+    monkeypatch.setattr("spacy_wsd.cooccurrence.corpus.BATCH_CHARACTERS", 20_000)
     for jobs in (1, 2):
         assert run("cooccur", "count", "corpus.txt", "-o", f"{jobs}.counts", "--jobs", jobs).returncode == 0
     one, two = (Cooccurrence.load(folder / f"{jobs}.counts") for jobs in (1, 2))

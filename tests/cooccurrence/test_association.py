@@ -7,7 +7,7 @@ from nltk.metrics import BigramAssocMeasures
 from pytest import approx
 
 from spacy_wsd.cooccurrence.association import log_likelihood
-from spacy_wsd.cooccurrence.settings import Settings
+from spacy_wsd.cooccurrence.settings import CountSettings
 from spacy_wsd.cooccurrence.table import ASSOCIATION_NAMES
 from spacy_wsd.cooccurrence.table import CooccurrenceTable as Table
 from spacy_wsd.cooccurrence.tally import Bunsetsu, Tally
@@ -57,7 +57,7 @@ def test_independent_words_score_zero_in_units(context):
 
 def test_independent_words_score_zero_in_dependencies():
     words = [word for pair in product(["犬", "犬", "猫"], repeat=2) for word in pair]
-    tally = Tally(Settings(context="dependency"))
+    tally = Tally(CountSettings(context="dependency"))
     tally.add_bunsetsu(Bunsetsu(words, np.arange(18), np.arange(18).reshape(-1, 2)))
     assert Table(tally.counts()).association("犬", "猫") == 0
 

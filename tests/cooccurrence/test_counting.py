@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_wsd.cooccurrence import tally
-from spacy_wsd.cooccurrence.settings import Settings
+from spacy_wsd.cooccurrence.settings import CountSettings
 from spacy_wsd.cooccurrence.table import CooccurrenceTable as Table
 from spacy_wsd.errors import InputError
 
@@ -76,7 +76,7 @@ def test_parts_merge_exactly_in_any_order(parts, options):
 def test_joined_bunsetsu_equal_brute_force(tokens):
     links = [(0, 1), (1, 3), (2, 3)]
     words, members = zip(*tokens, strict=True)
-    counter = tally.Tally(Settings(context="dependency"))
+    counter = tally.Tally(CountSettings(context="dependency"))
     counter.add_bunsetsu(tally.Bunsetsu(words, np.array(members), np.array(links)))
     expected = Counter(frozenset((a, b)) for (a, i), (b, j) in product(tokens, tokens) if (i, j) in links)
     table = Table(counter.counts())

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from spacy_wsd.cooccurrence.measures import pairwise
 from spacy_wsd.cooccurrence.table import CooccurrenceTable as Table
 from spacy_wsd.cooccurrence.vectors import join_vectors, word_classes
 from spacy_wsd.cooccurrence.word2vec import read_vectors, write_vectors
 from spacy_wsd.errors import InputError
+from spacy_wsd.learners.measures import pairwise
 
 ANIMALS, MACHINES = ["いぬ", "ねこ", "とり"], ["パソコン", "スマホ", "タブレット"]
 TOPICS = [*product(ANIMALS, ["かう", "なく", "えさ"]), *product(MACHINES, ["アプリ", "ネット"])] * 3

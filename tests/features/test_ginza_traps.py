@@ -5,10 +5,10 @@ import pytest
 
 from spacy_wsd.features.dense import ginza_vectors, topic_view, unit
 from spacy_wsd.features.neighbours import Neighbours
-from spacy_wsd.features.occurrences import marked
-from spacy_wsd.features.tokens import Tokens
 from spacy_wsd.features.views import Views
+from spacy_wsd.finding.occurrences import marked
 from spacy_wsd.parsing.ginza import parse, shared_ginza
+from spacy_wsd.parsing.tokens import Tokens
 
 
 def features(doc, word, views=None):

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from spacy_wsd.errors import InputError
 from spacy_wsd.formats import streams, write_tagged, xml
 from spacy_wsd.formats.conllu import conllu_lines, read_conllu
+from spacy_wsd.formats.inputs import read_records
 from spacy_wsd.records import Answer, Record
-from spacy_wsd.workflows.inputs import read_records
 
 SEMEVAL = """<?xml version="1.0" encoding="UTF-8"?>
 <corpus><article genre="OW"><sentence>

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 from spacy_wsd.errors import InputError
 from spacy_wsd.formats import streams, tagged_line, write_tagged
+from spacy_wsd.formats.inputs import check_output, input_files, read_records
 from spacy_wsd.formats.jsonl import read_jsonl
 from spacy_wsd.formats.labels import check_labelled
 from spacy_wsd.records import Answer, Record
-from spacy_wsd.workflows.inputs import check_output, input_files, read_records
 
 ANSWER = Answer(0, 1, "手", "body", "hand", 0.75, "て", None, "examples", False, (("body", 0.75),))
 
@@ -152,7 +152,7 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
 
 
 def test_reading_does_not_import_spacy():
-    code = "import sys, spacy_wsd.workflows.inputs; sys.exit('spacy' in sys.modules)"
+    code = "import sys, spacy_wsd.formats.inputs; sys.exit('spacy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 

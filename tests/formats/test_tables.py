@@ -7,9 +7,9 @@ from openpyxl import Workbook, load_workbook
 
 from spacy_wsd.errors import InputError
 from spacy_wsd.formats import read_table, streams, write_table, write_tagged
+from spacy_wsd.formats.inputs import read_records
 from spacy_wsd.formats.marker import unmark
 from spacy_wsd.records import Answer, Record
-from spacy_wsd.workflows.inputs import read_records
 
 EXPECTED = [("①髙橋さんが\n手を洗う, 二度。", "手", ("1.10",)), ("手がない。", "手", ("01",))]
 

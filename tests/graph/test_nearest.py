@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
-from spacy_wsd.graph import nearest
-from spacy_wsd.graph.store import Example, ExampleGraph, dump_graphs, load_graphs
+from spacy_wsd.learners import nearest
+from spacy_wsd.learners.graph import Example, ExampleGraph, dump_graphs, load_graphs
 
 quick = settings(max_examples=40, derandomize=True, deadline=None)
 

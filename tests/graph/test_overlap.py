@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from spacy_wsd.errors import InputError
-from spacy_wsd.graph import overlap
-from spacy_wsd.graph.overlap import expand_duplicates, overlap_edges
+from spacy_wsd.learners import overlap
+from spacy_wsd.learners.overlap import expand_duplicates, overlap_edges
 
 EXACT = {
     "jaccard": lambda a, b: Fraction(len(a & b), len(a | b)),

@@ -10,11 +10,11 @@ import spacy_wsd
 from spacy_wsd import InputError, Record
 from spacy_wsd.formats.marker import unmark
 from spacy_wsd.inventory.jmdict import JMdict
-from spacy_wsd.model.answering import tag_records
 from spacy_wsd.model.core import Model
 from spacy_wsd.model.folder import load_model, save_model
-from spacy_wsd.model.tagging import Tagger
 from spacy_wsd.model.term import Term, TermSense
+from spacy_wsd.tagging.records import tag_records
+from spacy_wsd.tagging.tagger import Tagger
 
 DRIVER, SCREWDRIVER = "jmdict:1088560.1", "jmdict:1088560.2"
 TOOL_EXAMPLES = ["【ドライバー】でねじを回す。", "工具箱から【ドライバー】を出して、ねじを外した。"]

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from spacy_wsd.graph.overlap import overlap_edges
 from spacy_wsd.learners.base import UNLABELLED, Examples
+from spacy_wsd.learners.overlap import overlap_edges
 
 
 def _make_word(seed=0, *, senses=2, labelled=20, unlabelled=40, dense=0):

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
-from spacy_wsd.graph.nearest import nearest_edges
 from spacy_wsd.learners import diffusion
 from spacy_wsd.learners.adjacency import adjacency
 from spacy_wsd.learners.base import UNLABELLED
+from spacy_wsd.learners.nearest import nearest_edges
 
 quick = settings(max_examples=25, derandomize=True, deadline=None)
 

@@ -16,15 +16,16 @@ import pytest
 import spacy_wsd
 from spacy_wsd import ModelError
 from spacy_wsd.features.dense import WordVectors
-from spacy_wsd.features.tokens import Tokens
 from spacy_wsd.inventory.entries import Entry, Form, Sense
 from spacy_wsd.inventory.listed import ListedInventory
 from spacy_wsd.learners import planetoid
-from spacy_wsd.model import archive, training
+from spacy_wsd.model import archive
 from spacy_wsd.model.archive import FORMAT, model_from_bytes, model_to_bytes
 from spacy_wsd.model.core import Model
-from spacy_wsd.model.tagging import Mark, Tagger
 from spacy_wsd.parsing.ginza import parse
+from spacy_wsd.parsing.tokens import Tokens
+from spacy_wsd.tagging.tagger import Mark, Tagger
+from spacy_wsd.training import changes as training
 
 JUNK = [
     None,

@@ -4,7 +4,7 @@ import pytest
 
 import spacy_wsd
 from spacy_wsd.model.folder import load_model
-from spacy_wsd.model.tagging import Tagger
+from spacy_wsd.tagging.tagger import Tagger
 
 EXAMPLES = [
     ("【市場】で魚を買う。", "市場"),

@@ -20,7 +20,7 @@ from spacy_wsd import ModelError
 from spacy_wsd.model import folder as folders
 from spacy_wsd.model.core import Model
 from spacy_wsd.model.folder import load_model, save_model, writing
-from spacy_wsd.model.training import Monitor
+from spacy_wsd.progress import Monitor
 
 OLD = Model(thesaurus={"old": ["1"]})
 NEW = replace(OLD, thesaurus={"new": ["2"]})
@@ -186,6 +186,7 @@ def test_a_read_only_folder_can_be_read_and_is_refused_before_training():
     with tempfile.TemporaryDirectory() as name:  # others may not enter pytest's own folders
         folder = Path(name)
         save_model(OLD, folder)
+        load_model(folder)  # imports all that is needed, since the other user may not read the checkout
         (folder / "model.zip").chmod(0o444)
         folder.chmod(0o555)
         with unprivileged():

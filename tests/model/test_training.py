@@ -12,10 +12,10 @@ import pytest
 import spacy_wsd
 from spacy_wsd import InputError
 from spacy_wsd.learners import METHODS, planetoid
-from spacy_wsd.model import observing
 from spacy_wsd.model.archive import model_to_bytes
 from spacy_wsd.model.folder import load_model
-from spacy_wsd.model.training import Monitor
+from spacy_wsd.progress import Monitor
+from spacy_wsd.training import observed as observing
 
 ERASE = [
     ("部屋の電気を【消し|た】。", "switch off"),
@@ -147,7 +147,7 @@ def test_the_sample_of_unlabelled_examples_does_not_depend_on_their_order(train,
 
 def test_a_term_does_not_depend_on_the_other_terms(train, starter_rows, plain, monkeypatch):
     alone = train(starter_rows("手"), unlabelled=plain).terms["手"]
-    monkeypatch.setattr("spacy_wsd.model.training._ROWS_FITTED_TOGETHER", 1)
+    monkeypatch.setattr("spacy_wsd.training.changes._ROWS_FITTED_TOGETHER", 1)
     groups = []
     monitor = Monitor(observed=lambda terms: groups.append(list(terms)))
     together = train(starter_rows("手", "マウス"), unlabelled=plain, monitor=monitor).terms["手"]

@@ -14,11 +14,11 @@ from spacy.training import Example
 
 import spacy_wsd
 from spacy_wsd import InputError, ModelError, SetupError
+from spacy_wsd.formats.docbin import docs_from_records
+from spacy_wsd.formats.inputs import read_records
 from spacy_wsd.model.folder import load_model
 from spacy_wsd.pipeline.component import WordSenses
-from spacy_wsd.pipeline.docbin import docs_from_records
 from spacy_wsd.pipeline.extensions import read_answers
-from spacy_wsd.workflows.inputs import read_records
 
 TEXT = "ドライバーでねじを締めてから、金融市場の記事を読んだ。"
 

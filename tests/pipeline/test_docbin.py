@@ -6,10 +6,10 @@ from spacy.tokens import Span
 
 from spacy_wsd.errors import InputError
 from spacy_wsd.formats import streams
+from spacy_wsd.formats.docbin import docs_from_records, gold_records, write_docbin
+from spacy_wsd.formats.inputs import read_records
 from spacy_wsd.parsing.ginza import shared_ginza
-from spacy_wsd.pipeline.docbin import docs_from_records, gold_records, write_docbin
 from spacy_wsd.records import Record
-from spacy_wsd.workflows.inputs import read_records
 
 TEXT = "国家公務員が手を洗った。"
 RECORDS = [

@@ -5,9 +5,9 @@ import typer
 from typer.testing import CliRunner
 
 from spacy_wsd.cli.convert import convert as convert_command
+from spacy_wsd.corpus.convert import Counts, convert
 from spacy_wsd.errors import InputError
-from spacy_wsd.workflows.convert import Counts, convert
-from spacy_wsd.workflows.inputs import read_records
+from spacy_wsd.formats.inputs import read_records
 
 ROWS = [
     {"text": "=金融市場で 手を焼いた。", "start": 3, "end": 5, "lemma": "市場", "sense": ["1.10", "a b"]},

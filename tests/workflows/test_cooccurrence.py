@@ -8,11 +8,11 @@ import spacy
 from pytest import approx
 from spacy.tokens import Doc
 
+from spacy_wsd.cooccurrence import corpus as cooccurrence
+from spacy_wsd.cooccurrence.corpus import Cooccurrence
 from spacy_wsd.errors import InputError, SetupError
 from spacy_wsd.parsing.ginza import shared_ginza
 from spacy_wsd.pipeline.vectors import save_spacy_vectors, with_ginza
-from spacy_wsd.workflows import cooccurrence
-from spacy_wsd.workflows.cooccurrence import Cooccurrence
 
 TEXTS = [
     "白い犬が広い公園を走った。猫は家で寝た。",

@@ -10,11 +10,11 @@ from pathlib import Path
 
 import pytest
 
+from spacy_wsd.building.datasets import build
+from spacy_wsd.building.genres import genre_sentences, held_out_fingerprints
+from spacy_wsd.building.sources import Source, digest, fetch, stored_files
 from spacy_wsd.errors import InputError
-from spacy_wsd.workflows.corpora import build, fetch
-from spacy_wsd.workflows.corpora.genres import genre_sentences, held_out_fingerprints
-from spacy_wsd.workflows.corpora.sources import Source, digest, stored_files
-from spacy_wsd.workflows.inputs import read_records
+from spacy_wsd.formats.inputs import read_records
 
 FILES = {"data/1.txt": b"one", "data/2.txt": b"two"}
 DASHES = "-" * 30

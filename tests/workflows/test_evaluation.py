@@ -4,8 +4,8 @@ import pytest
 
 import spacy_wsd
 from spacy_wsd import Answer, InputError, Record
-from spacy_wsd.model.scoring import Item, Scores
-from spacy_wsd.workflows.training import export
+from spacy_wsd.evaluation.scores import Item, Scores
+from spacy_wsd.training.folders import export
 
 
 @pytest.fixture(scope="module")

@@ -9,13 +9,13 @@ from scipy import stats
 from weasel.util import load_project_config
 
 import spacy_wsd
+from spacy_wsd.experiments.material import BothViews, read_material
+from spacy_wsd.experiments.statistics import accuracy, paired_difference, seed_spread
+from spacy_wsd.experiments.trials import Trial, run_trial
 from spacy_wsd.features.views import Views
 from spacy_wsd.learners import METHODS, planetoid
-from spacy_wsd.model.observing import observe
-from spacy_wsd.model.training import SILENT
-from spacy_wsd.workflows.experiments.material import BothViews, read_material
-from spacy_wsd.workflows.experiments.statistics import accuracy, paired_difference, seed_spread
-from spacy_wsd.workflows.experiments.trials import Trial, run_trial
+from spacy_wsd.progress import SILENT
+from spacy_wsd.training.observed import observe
 
 TRAIN = [
     {"text": "手を洗ってから食べる。", "lemma": "手", "sense": "hand"},

@@ -9,9 +9,9 @@ from openpyxl import load_workbook
 
 import spacy_wsd
 from spacy_wsd import InputError, ModelError, Record
+from spacy_wsd.formats.inputs import read_records
 from spacy_wsd.formats.worksheet import Line, write_worksheet
 from spacy_wsd.model.folder import load_model
-from spacy_wsd.workflows.inputs import read_records
 
 
 @pytest.fixture

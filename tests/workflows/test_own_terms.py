@@ -12,11 +12,11 @@ from openpyxl import Workbook
 
 import spacy_wsd
 from spacy_wsd import InputError
-from spacy_wsd.graph.store import Example
-from spacy_wsd.model import validation
+from spacy_wsd.learners.graph import Example
 from spacy_wsd.model.archive import model_to_bytes
-from spacy_wsd.model.validation import Quality, TermQuality, Trial
-from spacy_wsd.workflows.resources import read_thesaurus
+from spacy_wsd.training import validation
+from spacy_wsd.training.resources import read_thesaurus
+from spacy_wsd.training.validation import Quality, TermQuality, Trial
 
 ROWS = [
     ("①髙橋さんは\n【マウス】に薬を与えた。", "マウス", "動物"),

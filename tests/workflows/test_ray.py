@@ -11,8 +11,9 @@ import pytest
 
 import spacy_wsd
 from spacy_wsd import Cooccurrence, InputError, WsdError
-from spacy_wsd.workflows import cluster, tagging
-from spacy_wsd.workflows.mappers import mapper_for
+from spacy_wsd.corpus import cluster
+from spacy_wsd.corpus import run as tagging
+from spacy_wsd.corpus.mappers import mapper_for
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:ray.data")
 
@@ -58,7 +59,7 @@ def test_output_equals_the_local_one_although_a_worker_is_killed(
 
 
 def test_counts_equal_the_local_ones(shards, monkeypatch):
-    monkeypatch.setattr("spacy_wsd.workflows.cooccurrence.BATCH_CHARACTERS", 300)
+    monkeypatch.setattr("spacy_wsd.cooccurrence.corpus.BATCH_CHARACTERS", 300)
     here, on_ray = (Cooccurrence.from_files(shards, mapper=mapper_for(ray=ray)) for ray in (None, "local"))
     assert on_ray.count("市場", "魚") == 40
     assert on_ray.words == here.words

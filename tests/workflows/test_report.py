@@ -8,13 +8,13 @@ from selenium.webdriver.support.select import Select
 
 import spacy_wsd
 from spacy_wsd import InputError
-from spacy_wsd.model.answering import tag_records
+from spacy_wsd.formats.inputs import read_records
 from spacy_wsd.model.folder import load_model
-from spacy_wsd.model.tagging import Tagger
-from spacy_wsd.workflows.inputs import read_records
-from spacy_wsd.workflows.inventories import create_dictionary
-from spacy_wsd.workflows.report import gathering, picture
-from spacy_wsd.workflows.training import export
+from spacy_wsd.reports import gathering, picture
+from spacy_wsd.tagging.records import tag_records
+from spacy_wsd.tagging.tagger import Tagger
+from spacy_wsd.training.folders import export
+from spacy_wsd.training.inventories import create_dictionary
 
 DEVICE, ANIMAL = "マウスでアイコンをクリックした。", "実験用のマウスに餌を与えて飼育する。"
 MARKUP = ["<script>手</script>", '"><img src=x onerror=document.title=1>手を洗う', "</svg>&amp;手{{ 7 * 7 }}"]

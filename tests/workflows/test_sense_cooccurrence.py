@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 import spacy_wsd
 from spacy_wsd import InputError, SenseCooccurrence
+from spacy_wsd.cooccurrence.relations import Relations
 from spacy_wsd.cooccurrence.senses import SenseTable, SenseTally, Use
-from spacy_wsd.features.relations import Relations
-from spacy_wsd.features.tokens import Tokens
 from spacy_wsd.parsing.ginza import parse
+from spacy_wsd.parsing.tokens import Tokens
 
 CALL, HANG = "夜に実家へ電話をかけた。", "壁のフックにコートを掛けた。"
 LINKS = st.lists(st.tuples(st.sampled_from(["～を", "～に"]), st.sampled_from("甲乙丙")), max_size=3)

@@ -7,9 +7,10 @@ import pytest
 
 import spacy_wsd
 from spacy_wsd import InputError
-from spacy_wsd.workflows import tagging, tagging_job
-from spacy_wsd.workflows.convert import convert
-from spacy_wsd.workflows.journal import journal_of
+from spacy_wsd.corpus import job as tagging_job
+from spacy_wsd.corpus import run as tagging
+from spacy_wsd.corpus.convert import convert
+from spacy_wsd.corpus.journal import journal_of
 
 LINES = [f"{n}日は朝の市場で魚を買った。" if n % 3 else f"{n}日は雨だった。" for n in range(40)]
 
@@ -50,7 +51,7 @@ def resumed(corpus, output, **options):
 
 @pytest.mark.parametrize("start_method", ["fork", "spawn"])
 def test_output_does_not_depend_on_jobs(corpus, tmp_path, starter_model, monkeypatch, start_method):
-    monkeypatch.setattr("spacy_wsd.workflows.workers._START_METHOD", start_method)
+    monkeypatch.setattr("spacy_wsd.corpus.workers._START_METHOD", start_method)
     for jobs in (1, 2):
         spacy_wsd.tag(corpus, tmp_path / f"{jobs}.jsonl.gz", model=["dictionary", starter_model], jobs=jobs)
     assert (tmp_path / "1.jsonl.gz").read_bytes() == (tmp_path / "2.jsonl.gz").read_bytes()

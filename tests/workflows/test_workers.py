@@ -9,7 +9,7 @@ import torch
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from spacy_wsd import InputError, WsdError
-from spacy_wsd.workflows.mappers import mapper_for
+from spacy_wsd.corpus.mappers import mapper_for
 
 
 def slow_if_even(number):

@@ -1,0 +1,1 @@
+"""Big runs: workers, the journal and Ray."""

@@ -1,0 +1,90 @@
+"""Writing records in another format."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from ..formats.columns import find_columns
+from ..formats.conllu import conllu_lines
+from ..formats.fields import by_sentence, record_values
+from ..formats.inputs import Paths, check_output, read_records
+from ..formats.jsonl import JSONL_SUFFIXES, json_line
+from ..formats.keys import is_key, key_lines
+from ..formats.sheets import write_sheet
+from ..formats.streams import suffix_of, write_lines
+from ..formats.tables import TABLE_SUFFIXES
+from ..records import Record
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class Counts:
+    records: int = 0
+    labelled: int = 0
+    unaligned: int = 0
+    """Labelled records with an error. They are written too, so that evaluation still counts them."""
+    unreadable: int = 0
+    """Other records with an error."""
+
+
+def convert(paths: Paths, output: Path, *, labelled: bool) -> Counts:
+    """Write the records in the format that ``output``'s suffix names, logging each bad one."""
+    check_output(output, paths)
+    counts = Counts()
+    records = _counting(read_records(paths, labelled=labelled), counts)
+    suffix = suffix_of(output)
+    if suffix in JSONL_SUFFIXES:
+        write_lines(output, (json_line(_values(record)) for record in records))
+    elif suffix in TABLE_SUFFIXES:
+        write_sheet(output, ((_values(record), {}) for record in records))
+    elif is_key(output):
+        write_lines(output, key_lines(records))
+    elif suffix == ".conllu":
+        write_lines(output, conllu_lines((group[0], group) for group in _sentences(records)))
+    elif suffix == ".txt":
+        write_lines(output, (" ".join(group[0].text.splitlines()) + "\n" for group in _sentences(records)))
+    elif suffix == ".spacy":
+        _write_docs(output, records)
+    else:
+        raise InputError(
+            f"{output}: end the name in .jsonl, .xlsx, .csv, .tsv, .key, .conllu, .txt or .spacy."
+        )
+    return counts
+
+
+def _sentences(records: Iterable[Record]) -> Iterator[list[Record]]:
+    return by_sentence(records, lambda record: record)
+
+
+def _counting(records: Iterable[Record], counts: Counts) -> Iterator[Record]:
+    for record in records:
+        counts.records += 1
+        counts.labelled += bool(record.senses)
+        if record.error:
+            counts.unaligned += bool(record.senses)
+            counts.unreadable += not record.senses
+            logger.warning("%s: %s", record.origin, record.error)
+        yield record
+
+
+def _values(record: Record) -> dict[str, Any]:
+    """Our fields under our names, and then the user's own."""
+    values, names = record_values(record), list(record.fields)
+    known = {names[position]: field for field, position in find_columns(names).items()}
+    for name, value in record.fields.items():
+        # A bad record's offsets stay, so that it is still bad when it is read again.
+        field = known.get(name, name)
+        if field not in values and value not in (None, "") and (record.senses or field != "sense"):
+            values[field if record.error else name] = value
+    return values | ({"error": record.error} if record.error else {})
+
+
+def _write_docs(output: Path, records: Iterable[Record]) -> None:
+    from ..formats.docbin import docs_from_records, write_docbin
+    from ..parsing.ginza import shared_ginza
+
+    write_docbin(output, docs_from_records(records, shared_ginza()))

@@ -1,0 +1,1 @@
+"""Why a mention got its sense."""

@@ -1,0 +1,1 @@
+"""Where the words and terms of a text are."""

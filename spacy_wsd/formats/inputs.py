@@ -1,0 +1,161 @@
+"""Reading files and folders of any supported format as records."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from ..records import Record
+from .bccwj import is_bccwj, read_bccwj
+from .conllu import read_conllu
+from .fields import make_record, record_values
+from .jsonl import JSONL_SUFFIXES, read_jsonl, read_text
+from .keys import is_key, key_beside
+from .streams import STDIN, read_lines, suffix_of
+from .tables import TABLE_SUFFIXES, WORKBOOK_SUFFIXES, read_table, table_records
+from .xml import read_xml
+
+Paths = str | Path | Iterable[str | Path]
+Source = str | Path | Iterable[str | Path | Record | Mapping[str, Any]]
+
+# Office keeps a lock file named ~$... beside an open document.
+_HIDDEN = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
+_ADVICE = {
+    **dict.fromkeys([".xls", ".xlsb", ".ods", ".numbers"], "Save it as .xlsx or .csv."),
+    **dict.fromkeys([".doc", ".docx", ".pdf", ".pptx", ".rtf"], "Save it as plain text."),
+    **dict.fromkeys([".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst", ".7z"], "Unpack it first."),
+    ".parquet": "Save it as JSON Lines.",
+}
+
+
+def input_files(paths: Paths) -> list[Path]:
+    """The files named, in order, with each folder replaced by its sorted, visible files at any depth."""
+    return [file for file, _ in _files_with_genres(paths)]
+
+
+def read_records(paths: Paths, *, labelled: bool | None) -> Iterator[Record]:
+    """Stream a record for each line, row or instance, in order. ``-`` is standard input.
+
+    A bad record is yielded with its ``error``; a file that cannot be read at all raises InputError.
+    Senses are read if ``labelled``, and with None from the files that have any. Files found in a folder take
+    its name as their default genre.
+    """
+    for file, genre in _files_with_genres(paths):
+        for record in _read_any(file) if labelled is None else _read_file(file, labelled=labelled):
+            yield replace(record, genre=genre) if genre and not record.genre else record
+
+
+def records_of(source: Source, *, labelled: bool | None) -> Iterator[Record]:
+    """From a path, or from any mix of paths, records, and dicts as in JSON Lines."""
+    items = [source] if isinstance(source, str | Path) else source
+    if isinstance(items, Sequence):  # a wrong name fails now, not after the files before it are read
+        input_files(item for item in items if isinstance(item, str | Path))
+    return (record for n, item in enumerate(items, 1) for record in _item_records(item, n, labelled))
+
+
+def _item_records(
+    item: str | Path | Record | Mapping[str, Any], number: int, labelled: bool | None
+) -> Iterable[Record]:
+    if isinstance(item, str | Path):
+        return read_records(item, labelled=labelled)
+    values = record_values(item) if isinstance(item, Record) else item
+    return [make_record(values, fields=values, origin=f"item {number}", labelled=labelled is not False)]
+
+
+def strings(values: Iterable[str]) -> list[str]:
+    """Each once, in order. A lone string is one value, not its characters."""
+    return [values] if isinstance(values, str) else list(dict.fromkeys(values))
+
+
+def check_output(output: Path | None, paths: Paths) -> None:
+    """Refuse an output that is a folder, or that would replace one of the inputs."""
+    if output is None or not output.exists():
+        return
+    if output.is_dir():
+        raise InputError(f"{output} is a folder. Name a file for the output.")
+    files = [file for file in input_files(paths) if file != STDIN]
+    keys = [key for file in files if suffix_of(file) == ".xml" and (key := key_beside(file))]
+    if any(map(output.samefile, files + keys)):
+        raise InputError(f"{output} is also an input. Choose another name for the output.")
+
+
+def _files_with_genres(paths: Paths) -> list[tuple[Path, str | None]]:
+    found: list[tuple[Path, str | None]] = []
+    for path in map(Path, [paths] if isinstance(paths, str | Path) else paths):
+        if "。" in str(path) and not os.path.lexists(path):  # Path.exists fails on a very long name
+            raise InputError(
+                f"{str(path).partition('。')[0]}。: no such file or folder. "
+                'Put the text in a file, or in Python pass [{"text": ...}].'
+            )
+        if path != STDIN and path.is_dir():
+            files = sorted(_visible_files(path))
+            if not files:
+                raise InputError(f"{path}: the folder holds no files to read.")
+            found += [(file, path.resolve().name) for file in files]
+        elif path == STDIN or path.exists():
+            found.append((path, None))
+        else:
+            raise InputError(f"{path}: no such file or folder.")
+    for file, _ in found:
+        if is_key(file):
+            raise InputError(
+                f"{file}: a key file holds no text. Name its XML file, and keep the key beside it."
+            )
+        if advice := _ADVICE.get(suffix_of(file)):
+            raise InputError(f"{file}: {suffix_of(file)} files cannot be read. {advice}")
+    return found
+
+
+def _visible_files(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
+    if folder.resolve() in above:  # A link back up the tree.
+        return
+    for path in folder.iterdir():
+        if path.name.startswith(_HIDDEN):
+            continue
+        if path.is_dir():
+            yield from _visible_files(path, (*above, folder.resolve()))
+        elif not is_key(path):  # It is read with its XML file.
+            yield path
+
+
+def _read_any(path: Path) -> Iterator[Record]:
+    """With the senses that the file has. Plain text and standard input are taken to have none."""
+    suffix = suffix_of(path)
+    if suffix in (*WORKBOOK_SUFFIXES, *TABLE_SUFFIXES):
+        rows = read_table(path)
+        return (record for row in rows for record in table_records([row], labelled="sense" in row.values))
+    if suffix == ".xml":
+        return read_xml(path, labelled=True, optional=True)
+    return _read_file(path, labelled=suffix in (*JSONL_SUFFIXES, ".conllu", ".spacy"))
+
+
+def _read_file(path: Path, *, labelled: bool) -> Iterator[Record]:
+    suffix = suffix_of(path)
+    if suffix in WORKBOOK_SUFFIXES:
+        return table_records(read_table(path), labelled=labelled)
+    if suffix == ".xml":
+        return read_xml(path, labelled=labelled)
+    if suffix == ".spacy":
+        from .docbin import read_docbin  # Only now is spaCy imported.
+
+        return read_docbin(path, labelled=labelled)
+    lines = read_lines(path)
+    head = list(islice(lines, 1))
+    first, lines = "".join(head), chain(head, lines)
+    if suffix == ".conllu":
+        return read_conllu(lines, source=str(path), labelled=labelled)
+    if is_bccwj(first):
+        return read_bccwj(lines, source=str(path))
+    if suffix == ".json" and (first.startswith("[") or first.strip() == "{"):
+        raise InputError(
+            f'{path}: is one JSON document. Write JSON Lines: a whole {{"text": ...}} on each line.'
+        )
+    # A pipe has no suffix to go by.
+    if suffix in JSONL_SUFFIXES or (not suffix and first.startswith('{"')):
+        return read_jsonl(lines, source=str(path), labelled=labelled)
+    if labelled or suffix in TABLE_SUFFIXES:
+        return table_records(read_table(path, lines=lines), labelled=labelled)
+    return read_text(lines, source=str(path))

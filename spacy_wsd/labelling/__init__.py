@@ -1,0 +1,1 @@
+"""Sheets of examples for a person to label."""

@@ -1,0 +1,58 @@
+"""Sudachi by itself, for what needs no parse."""
+
+from functools import cache, lru_cache
+from threading import local
+from typing import Any, NamedTuple
+
+from sudachipy import Dictionary, SplitMode
+
+from .chunks import analysable, split_text
+
+_per_thread = local()  # a tokenizer cannot be shared between threads
+_TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
+
+
+class Morpheme(NamedTuple):
+    surface: str
+    norm: str
+    tag: str
+    reading: str
+
+
+@cache
+def _dictionary() -> Any:
+    return Dictionary()
+
+
+def morphemes(text: str, mode: Any = SplitMode.C) -> list[Any]:
+    if not hasattr(_per_thread, "tokenizer"):
+        _per_thread.tokenizer = _dictionary().create()
+    return [m for piece in split_text(analysable(text)) for m in _per_thread.tokenizer.tokenize(piece, mode)]
+
+
+def hiragana(text: str) -> str:
+    return text.translate(_TO_HIRAGANA)
+
+
+def normalised(text: str) -> str:
+    """The normalised forms of the words, joined."""
+    return "".join([morpheme.normalized_form() for morpheme in morphemes(text)])
+
+
+@lru_cache(50_000)
+def analyse(text: str, *, short_units: bool = False) -> tuple[Morpheme, ...]:
+    """The words of a term or a short phrase."""
+    return tuple(
+        Morpheme(
+            m.surface(),
+            m.normalized_form(),
+            "-".join(part for part in m.part_of_speech()[:4] if part != "*"),
+            hiragana(m.reading_form()),
+        )
+        for m in morphemes(text, SplitMode.A if short_units else SplitMode.C)
+    )
+
+
+@lru_cache(100_000)
+def synonym_groups(word: str) -> tuple[str, ...]:
+    return tuple(str(group) for m in morphemes(word)[-1:] for group in m.synonym_group_ids())

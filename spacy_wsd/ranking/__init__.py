@@ -1,0 +1,1 @@
+"""Which sense an occurrence has."""

@@ -1,0 +1,60 @@
+"""Answers for records. Only text that may give an answer is parsed."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from ..parsing.chunks import batches, parsed_pieces
+from ..records import Answer, Record
+from .passages import Passage, tag_passages
+from .tagger import Mark, Tagger
+
+_BATCH_CHARS = 100_000
+
+
+def tag_records(
+    taggers: Sequence[Tagger], records: Iterable[Record], *, only_marked: bool = False
+) -> Iterator[tuple[Record, list[Answer]]]:
+    """Yield each record with its answers, in order.
+
+    The answer for a marked span comes first. It has no sense if no model knows the word.
+    """
+
+    def is_needed(text: str) -> bool:
+        return not only_marked and any(tagger.may_answer(text) for tagger in taggers)
+
+    for batch in batches(records, lambda record: len(record.text), _BATCH_CHARS):
+        found: list[list[Answer]] = [[] for _ in batch]
+        marked: dict[int, Answer] = {}
+        passages = (each for n, record in enumerate(batch) for each in passages_of(record, n, is_needed))
+        for _, tagged in tag_passages(taggers, passages):
+            for each in tagged:
+                n, offset = each.passage.source, each.passage.offset
+                if not only_marked:
+                    found[n] += [answer.shifted(offset) for answer in each.found] if offset else each.found
+                if each.passage.mark:
+                    marked[n] = each.marked.shifted(offset) if each.marked else _unknown(batch[n])
+        for n, record in enumerate(batch):
+            yield record, _marked_first(marked[n], found[n]) if n in marked else found[n]
+
+
+def passages_of[Source](
+    record: Record, source: Source, is_needed: Callable[[str], bool]
+) -> Iterator[Passage[Source]]:
+    """The pieces of a usable record that hold its marked span, or for which ``is_needed`` is true."""
+    for offset, text in () if record.error else parsed_pieces(record.text):
+        if record.span and 0 <= (start := record.span[0] - offset) < len(text):
+            yield Passage(source, offset, text, Mark(start, record.span[1] - offset, record.lemma))
+        elif is_needed(text):
+            yield Passage(source, offset, text)
+
+
+def _unknown(record: Record) -> Answer:
+    start, end = record.span or (0, 0)
+    return Answer(start=start, end=end, lemma=record.lemma or record.text[start:end], novel=True)
+
+
+def _marked_first(marked: Answer, found: Sequence[Answer]) -> list[Answer]:
+    def repeats(other: Answer) -> bool:
+        inside = marked.start <= other.start and other.end <= marked.end
+        return inside or (other.lemma == marked.lemma and other.start <= marked.start < other.end)
+
+    return [marked, *(other for other in found if not repeats(other))]
