@@ -11,6 +11,7 @@ from spacy.strings import hash_string
 from spacy.tokens import Doc
 
 from ..errors import SetupError
+from ..records import Ruby
 from .sudachi import hiragana
 
 NONE = -1
@@ -53,6 +54,8 @@ class Tokens:
 
     def __init__(self, docs: Sequence[Doc]) -> None:
         self.docs = docs
+        self.ruby: list[list[Ruby]] = [[] for _ in docs]
+        """For each Doc, the readings that its author gave: in hiragana, in order, by offsets in the Doc."""
         self.vocab = docs[0].vocab
         self.bounds = np.cumsum([0, *map(len, docs)])
         table = np.concatenate(
