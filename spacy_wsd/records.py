@@ -67,6 +67,8 @@ class Answer(NamedTuple):
     """The characters of other words that stand inside a split expression."""
     own: bool = False
     """It is one of the user's terms, which win over the dictionary's words."""
+    withheld: str | None = None
+    """Why there is no sense, in words."""
 
     @classmethod
     def from_values(cls, values: Mapping[str, Any]) -> Answer:

@@ -52,6 +52,7 @@ def _added_cells(record: Record, answers: Sequence[Answer]) -> dict[str, Any]:
         "score": scores[0] if len(scores) == 1 else _joined(map(str, scores)),
         "found": None if own else _joined(answer.lemma for answer in shown),
         "gloss": _joined(answer.gloss for answer in shown),
+        "withheld": _joined(answer.withheld for answer in shown),
         "error": record.error,
     }
 

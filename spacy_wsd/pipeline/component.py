@@ -21,17 +21,28 @@ from ..records import Answer, Record
 from ..tagging.overlaps import merge
 from ..tagging.passages import Passage, tag_passages
 from ..tagging.tagger import Tagger, check_threshold
-from .extensions import read_answers, write_answers
+from .extensions import read_answers, write_answers, write_span_group
 
 
 class WordSenses(Pipe):
-    """Sets ``doc._.senses``, ``token._.sense`` and ``token._.sense_scores``, and changes nothing else."""
+    """Sets the sense attributes of a Doc, its spans and its tokens.
 
-    def __init__(self, name: str = "wsd", *, pretrained: str = "dictionary", threshold: float = 0.0) -> None:
+    With ``spans_key`` it also fills that span group. It changes nothing else.
+    """
+
+    def __init__(
+        self,
+        name: str = "wsd",
+        *,
+        pretrained: str = "dictionary",
+        threshold: float = 0.0,
+        spans_key: str | None = None,
+    ) -> None:
         check_threshold(threshold)
         self.name = name
         self.pretrained = pretrained
         self.threshold = threshold
+        self.spans_key = spans_key
         self._model: Model | None = None
         self._tagger: Tagger | None = None
 
@@ -83,6 +94,8 @@ class WordSenses(Pipe):
     def set_annotations(self, docs: Sequence[Doc], answers: Sequence[Sequence[Answer]]) -> None:
         for doc, own in zip(docs, answers, strict=True):
             write_answers(doc, merge(read_answers(doc), own))
+            if self.spans_key:
+                write_span_group(doc, self.spans_key)
 
     def initialize(
         self,

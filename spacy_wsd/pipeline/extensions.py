@@ -40,6 +40,8 @@ class Mention:
     basis: str
     novel: bool
     scores: tuple[tuple[str, float], ...] = field(repr=False)
+    withheld: str | None
+    """Why ``id`` is None, in words."""
 
     @property
     def span(self) -> Span:
@@ -61,7 +63,9 @@ def register_extensions() -> None:
         (Token, _STORED, {"default": None}),
         (Doc, _STORED, {"default": None}),  # lets to_json name it even where no token has a sense
         (Token, "sense", {"getter": _token_sense}),
+        (Token, "sense_id", {"getter": _token_sense_id}),
         (Token, "sense_scores", {"getter": _token_scores}),
+        (Span, "senses", {"getter": _span_senses}),
         (Doc, "senses", {"getter": _doc_senses}),
     ):
         if not owner.has_extension(name):
@@ -96,13 +100,26 @@ def write_answers(doc: Doc, answers: Iterable[Answer]) -> None:
         data[_key(starts[index])] = strings[orths[index]], *entries
 
 
+def write_span_group(doc: Doc, key: str) -> None:
+    """Put each answered mention in ``doc.spans[key]``. Its sense is the label, and its lemma the id."""
+    doc.spans[key] = [
+        doc.char_span(answer.start, answer.end, answer.sense, alignment_mode="expand", span_id=answer.lemma)
+        for answer in read_answers(doc)
+        if answer.sense
+    ]
+
+
 def read_answers(doc: Doc) -> list[Answer]:
     """In text order."""
     if not (holders := _holders(doc)):
         return []
     text = doc.text
     genuine = (at for at in holders if text.startswith(doc.user_data[_key(at)][0], at))
-    answers = (answer for at in genuine for answer in _held(doc, at, len(text)))
+    return _distinct(answer for at in genuine for answer in _held(doc, at, len(text)))
+
+
+def _distinct(answers: Iterable[Answer]) -> list[Answer]:
+    """Every token of a mention holds a copy of it."""
     return list({(answer.start, answer.end, answer.lemma): answer for answer in answers}.values())
 
 
@@ -124,7 +141,14 @@ def _doc_senses(doc: Doc) -> list[Mention]:
     return [_mention(doc, answer) for answer in read_answers(doc)]
 
 
-def _token_sense(token: Token) -> Mention | None:
+def _span_senses(span: Span) -> list[Mention]:
+    """The mentions that lie wholly inside the span."""
+    answers = (answer for token in span for answer in _covering(token))
+    inside = (each for each in answers if span.start_char <= each.start and each.end <= span.end_char)
+    return [_mention(span.doc, answer) for answer in _distinct(inside)]
+
+
+def _covering(token: Token) -> list[Answer]:
     doc, start, end = token.doc, token.idx, token.idx + len(token)
     length = doc[-1].idx + len(doc[-1].text_with_ws)
     covering = []
@@ -133,8 +157,18 @@ def _token_sense(token: Token) -> Mention | None:
             continue
         if stored[0] == (token.text if (at, stop) == (start, end) else _text(doc, at, stop)):
             covering += [each for each in _held(doc, at, length) if each.start < end and start < each.end]
-    longest = max(covering, key=lambda answer: answer.end - answer.start, default=None)
-    return longest and _mention(doc, longest)
+    return covering
+
+
+def _token_sense(token: Token) -> Mention | None:
+    longest = max(_covering(token), key=lambda answer: answer.end - answer.start, default=None)
+    return longest and _mention(token.doc, longest)
+
+
+def _token_sense_id(token: Token) -> str:
+    """Always a string, since `Matcher` can compare nothing else."""
+    mention = _token_sense(token)
+    return mention.id or "" if mention else ""
 
 
 def _token_scores(token: Token) -> list[tuple[str, float]]:

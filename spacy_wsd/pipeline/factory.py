@@ -11,12 +11,12 @@ register_extensions()
 
 @Language.factory(
     "wsd",
-    default_config={"pretrained": "dictionary", "threshold": 0.0},
+    default_config={"pretrained": "dictionary", "threshold": 0.0, "spans_key": None},
     requires=["token.dep", "token.head", "token.tag", "doc.tensor"],
-    assigns=["token._.sense", "token._.sense_scores", "doc._.senses"],
+    assigns=["token._.sense", "token._.sense_id", "token._.sense_scores", "span._.senses", "doc._.senses"],
     default_score_weights={"wsd_accuracy": 1.0, "wsd_found": 0.0, "wsd_per_term": None},
 )
-def make_wsd(nlp: Language, name: str, pretrained: str, threshold: float) -> Any:
+def make_wsd(nlp: Language, name: str, pretrained: str, threshold: float, spans_key: str | None) -> Any:
     from .component import WordSenses
 
-    return WordSenses(name, pretrained=pretrained, threshold=threshold)
+    return WordSenses(name, pretrained=pretrained, threshold=threshold, spans_key=spans_key)

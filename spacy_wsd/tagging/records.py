@@ -49,7 +49,8 @@ def passages_of[Source](
 
 def _unknown(record: Record) -> Answer:
     start, end = record.span or (0, 0)
-    return Answer(start=start, end=end, lemma=record.lemma or record.text[start:end], novel=True)
+    lemma = record.lemma or record.text[start:end]
+    return Answer(start=start, end=end, lemma=lemma, novel=True, withheld="the model does not know the word")
 
 
 def _marked_first(marked: Answer, found: Sequence[Answer]) -> list[Answer]:

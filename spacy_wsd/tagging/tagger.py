@@ -101,6 +101,10 @@ class Tagger:
         return kept | {n: ranked for n, ranked in zip(asked, forced, strict=True) if ranked}
 
     def _withheld(self, answer: Answer) -> Answer:
-        if self.threshold and ((answer.novel and answer.own) or answer.score < self.threshold):
-            return answer._replace(sense=None, gloss=None, reading=None, paraphrase=None)
-        return answer
+        if self.threshold and answer.novel and answer.own:
+            reason = "the context is unlike every labelled example"
+        elif answer.score < self.threshold:
+            reason = f"the score is under {self.threshold:g}"
+        else:
+            return answer
+        return answer._replace(sense=None, gloss=None, reading=None, paraphrase=None, withheld=reason)
