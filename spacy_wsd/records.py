@@ -86,6 +86,8 @@ class Answer(NamedTuple):
         """The fields that users see."""
         values = self._asdict()
         del values["commonest"], values["gap"], values["own"]
+        if not self.withheld:
+            del values["withheld"]
         return values
 
     def shifted(self, by: int) -> Answer:

@@ -40,7 +40,7 @@ class Mention:
     basis: str
     novel: bool
     scores: tuple[tuple[str, float], ...] = field(repr=False)
-    withheld: str | None
+    withheld: str | None = None
     """Why ``id`` is None, in words."""
 
     @property
