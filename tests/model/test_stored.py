@@ -6,7 +6,7 @@ import pytest
 
 import spacy_wsd
 
-FORMAT_1 = Path(__file__).with_name("stored") / "format-1"
+FORMAT_1 = Path(__file__).with_name("stored") / "format-1" / "own-terms"
 ANSWERS = {
     "マウスの電池を替えた。": ("device", 0.905),
     "マウスが檻から逃げた。": ("animal", 0.976),

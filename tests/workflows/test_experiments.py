@@ -11,7 +11,7 @@ from weasel.util import load_project_config
 import spacy_wsd
 from spacy_wsd.experiments.material import BothViews, read_material
 from spacy_wsd.experiments.statistics import accuracy, paired_difference, seed_spread
-from spacy_wsd.experiments.trials import Trial, run_trial
+from spacy_wsd.experiments.trials import Condition, run_trial
 from spacy_wsd.features.views import Views
 from spacy_wsd.learners import METHODS, planetoid
 from spacy_wsd.progress import SILENT
@@ -94,7 +94,7 @@ def test_test_sentences_stay_out_and_unknown_words_count_as_wrong(caplog):
     text = [{"text": record["text"]} for record in (*TRAIN, *TEST, {"text": "手が荒れた。"})]
     material = read_material(TRAIN, TEST, {"web": text}, views=BothViews(), cap=9, monitor=SILENT)
     assert [e.text for part in material.unlabelled["web"]["手"] for e in part.examples] == ["手が荒れた。"]
-    assert run_trial(Trial("svm"), material, seeds=1, keep=9).correct.tolist() == [[True, True, False]]
+    assert run_trial(Condition("svm"), material, seeds=1, keep=9).correct.tolist() == [[True, True, False]]
     assert "item 3: marks no word that has training examples" in caplog.text
 
 
