@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 from spacy.strings import hash_string
+from thinc.api import to_numpy
 
 from ..errors import SetupError
 from ..parsing.tokens import NONE, Kind, Tokens
@@ -53,7 +54,7 @@ def ginza_vectors(tokens: Tokens) -> WordVectors:
             'wsd needs the word vectors of spacy.load("ja_ginza"); this pipeline has others or none.'
         )
     if vectors.name not in _GINZA_VECTORS:
-        shared = WordVectors((), np.asarray(vectors.data))
+        shared = WordVectors((), to_numpy(vectors.data))
         shared.row_of = dict(vectors.key2row)  # a copy: merging tokens adds to the original
         _GINZA_VECTORS[vectors.name] = shared
     return _GINZA_VECTORS[vectors.name]

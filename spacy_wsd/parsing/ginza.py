@@ -1,11 +1,14 @@
 """Loading GiNZA, and making a loaded GiNZA fast."""
 
+import gc
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from importlib.metadata import version
 from itertools import batched, chain, groupby
+from typing import Any
 
+import numpy as np
 import spacy
 from spacy.lang.ja import JapaneseTokenizer
 from spacy.language import Language
@@ -15,44 +18,64 @@ from thinc.api import NumpyOps
 from ..errors import SetupError
 from .chunks import batches
 from .piecewise import Piecewise, sentence_cuts, text_cuts
-from .tok2vec import BlasOps, fast_tok2vec
+from .stand_ins import PartsOfSpeech, StandIn, install
+from .tok2vec import FastTok2Vec
 from .tokenizer import FastTokenizer
 from .tokens import Tokens
 
-_PIECEWISE = {
-    "parser": (["HEAD", "DEP"], text_cuts),
-    "ner": (["ENT_IOB", "ENT_TYPE"], text_cuts),
-    "bunsetu_recognizer": (["DEP"], sentence_cuts),
+_STAND_INS: dict[str, Callable[[Any], StandIn]] = {
+    "parser": lambda parser: Piecewise(parser, ["HEAD", "DEP"], text_cuts),
+    "ner": lambda ner: Piecewise(ner, ["ENT_IOB", "ENT_TYPE"], text_cuts),
+    "morphologizer": PartsOfSpeech,
+    "bunsetu_recognizer": lambda recogniser: Piecewise(recogniser, ["DEP"], sentence_cuts),
 }
 _BATCH_CHARS = 6000
 _REPEATS = 500
+_VOCABULARY_LIMIT = 200_000  # words, of about 600 bytes each
+
+
+class BlasOps(NumpyOps):
+    """Matrix products through numpy's BLAS, which is about three times as fast as thinc's own."""
+
+    def gemm(self, x: Any, y: Any, out: Any = None, trans1: bool = False, trans2: bool = False) -> Any:
+        return np.matmul(x.T if trans1 else x, y.T if trans2 else y, out=out)
 
 
 def accelerate(nlp: Language) -> Language:
-    """Make this ja_ginza pipeline, and no other, fast and able to take text of any length."""
+    """Make this ja_ginza pipeline, and no other, fast and able to take text of any length.
+
+    Its ``tok2vec`` then computes in eight-bit integers, which changes about 2 heads or labels in 1,000.
+    """
     if not isinstance(nlp.tokenizer, JapaneseTokenizer) or not _has_ginza_encoder(nlp):
         raise SetupError('accelerate() needs a pipeline from spacy.load("ja_ginza") with its tok2vec.')
-    if isinstance(nlp.tokenizer, FastTokenizer):
-        return nlp
-    nlp.tokenizer = FastTokenizer(nlp.vocab, nlp.tokenizer.split_mode)
-    nlp.max_length = sys.maxsize
-    nlp.batch_size = min(nlp.batch_size, 128)
-    ops = BlasOps()
-    for position, (name, component) in enumerate(nlp.components):
-        if hasattr(component, "model") and type(component.model.ops) is NumpyOps:  # not on a GPU
-            if name == "tok2vec":
-                component.model = fast_tok2vec(component.model)
-            for node in component.model.walk():
-                node.ops = ops
-        if name in _PIECEWISE:
-            nlp._components[position] = (name, Piecewise(component, *_PIECEWISE[name]))
-    if not nlp.config["nlp"]["after_pipeline_creation"]:  # so that it is still fast when saved and loaded
-        nlp.config["nlp"]["after_pipeline_creation"] = {"@callbacks": "spacy_wsd.Accelerate.v1"}
-    return nlp
+    return _accelerate_what_is_there(nlp)
 
 
 def make_accelerate() -> Callable[[Language], Language]:
-    return accelerate
+    """The callback in a saved pipeline's config. It may be loaded without some of its components."""
+    return _accelerate_what_is_there
+
+
+def _accelerate_what_is_there(nlp: Language) -> Language:
+    if type(nlp.tokenizer) is JapaneseTokenizer:  # a user's subclass may split words in its own way
+        nlp.tokenizer = FastTokenizer.replacing(nlp.tokenizer)
+    nlp.max_length = sys.maxsize
+    nlp.batch_size = min(nlp.batch_size, 128)
+    for name, component in nlp.components:
+        model = getattr(component, "model", None)
+        if isinstance(component, StandIn) or isinstance(model, FastTok2Vec):
+            continue
+        ops = getattr(model, "ops", None)
+        if name == "tok2vec" and isinstance(ops, NumpyOps) and _has_ginza_encoder(nlp):  # not on a GPU
+            component.model = FastTok2Vec(component.model)
+        if type(ops) is NumpyOps:  # Apple's subclass has fast products of its own
+            for node in component.model.walk():
+                node.ops = BlasOps()
+        if name in _STAND_INS:
+            install(nlp, name, _STAND_INS[name](component))
+    if not nlp.config["nlp"]["after_pipeline_creation"]:  # so that it is still fast when saved and loaded
+        nlp.config["nlp"]["after_pipeline_creation"] = {"@callbacks": "spacy_wsd.Accelerate.v1"}
+    return nlp
 
 
 def _has_ginza_encoder(nlp: Language) -> bool:
@@ -62,6 +85,7 @@ def _has_ginza_encoder(nlp: Language) -> bool:
     embed, encode = model.get("embed", {}), model.get("encode", {})
     return (
         embed.get("attrs") == ["ORTH", "SHAPE"]
+        and embed.get("include_static_vectors")
         and encode.get("@architectures") == "spacy.MaxoutWindowEncoder.v2"
         and encode.get("window_size") == 1
     )
@@ -74,16 +98,24 @@ def load_ginza() -> Language:
 
 @cache
 def shared_ginza() -> Language:
-    """The pipeline that training and the commands use. Do not add to it."""
-    return load_ginza()
+    """The pipeline that training and the commands use. Do not add to it.
+
+    It knows the strings of only the words that it has met, which saves time and memory when it loads.
+    """
+    return accelerate(spacy.load("ja_ginza", exclude=["ner", "strings"]))
 
 
 def parse(texts: Iterable[str]) -> Iterator[Doc]:
     """Parse with just what the features read, in batches of a bounded amount of text."""
+    if len(shared_ginza().vocab) > _VOCABULARY_LIMIT:  # spaCy's vocabulary never forgets a word
+        shared_ginza.cache_clear()
+        gc.collect()
     nlp = shared_ginza()
-    unread = [name for name in nlp.pipe_names if name not in ("tok2vec", "parser")]
+    tok2vec, parser = nlp.get_pipe("tok2vec"), nlp.get_pipe("parser")
     for batch in batches(texts, len, _BATCH_CHARS):
-        yield from nlp.pipe(batch, batch_size=len(batch), disable=unread)
+        docs = list(map(nlp.make_doc, batch))
+        tok2vec.set_annotations(docs, tok2vec.predict(docs))
+        yield from parser.pipe(docs, batch_size=len(docs))
 
 
 def text_batches[T](items: Iterable[T], text_of: Callable[[T], str]) -> Iterator[list[T]]:

@@ -1,86 +1,135 @@
 """spaCy's Japanese tokenizer with the same output, but quicker, thread-safe and without a length limit."""
 
-import re
 from threading import Lock
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from spacy.attrs import LEMMA, MORPH, NORM, POS, TAG
 from spacy.lang.ja import DetailedToken, JapaneseTokenizer, get_dtokens_and_spaces, resolve_pos
-from spacy.tokens import Doc, MorphAnalysis
+from spacy.lang.ja.tag_bigram_map import TAG_BIGRAM_MAP
+from spacy.tokens import Doc
 from spacy.vocab import Vocab
+from sudachipy import SplitMode
 from sudachipy.errors import SudachiError
 
-from .chunks import analysable, split_text
+from .chunks import analysable, parsed_pieces, split_text
 
 _CACHED_WORDS = 50_000
+_ATTRIBUTES = [POS, TAG, LEMMA, NORM, MORPH]
+_FIRST_OF_PAIR = {first for first, _ in TAG_BIGRAM_MAP}  # tags whose part of speech may depend on the next
+_ESCAPES = str.maketrans("=|", "__")
+
+
+class _Word(NamedTuple):
+    token: DetailedToken
+    row: bytes
+    """The values of `_ATTRIBUTES`, with the part of speech that the word has by itself."""
 
 
 class FastTokenizer(JapaneseTokenizer):
-    """Analyses each word of Sudachi's dictionary once, instead of at every occurrence."""
+    """Describes each word of Sudachi's dictionary once, instead of at every occurrence."""
 
     def __init__(self, vocab: Vocab, split_mode: str | None = None) -> None:
         super().__init__(vocab, split_mode)
         self._lock = Lock()
-        self._words: dict[tuple[str, str, int, int], DetailedToken] = {}
-        self._rows: dict[tuple[str, ...], tuple[int, int, int, int]] = {}
+        self._words: dict[tuple[Any, ...], _Word] = {}
+        self._source = self.tokenizer
+
+    @classmethod
+    def replacing(cls, stock: JapaneseTokenizer) -> Self:
+        """With the same Sudachi, which may have a user dictionary or a larger one."""
+        fast = cls(stock.vocab, stock.split_mode)
+        fast.tokenizer = stock.tokenizer
+        return fast
 
     def __reduce__(self) -> tuple[Any, ...]:
         return FastTokenizer, (self.vocab, self.split_mode)
 
     def __call__(self, text: str) -> Doc:
-        text = analysable(text)
+        words: list[_Word] = []
+        spaces: list[bool] = []
         with self._lock:
-            if len(self._words) > _CACHED_WORDS:
-                self._words.clear()
-                self._rows.clear()
-            try:
-                tokens, spaces = self._analyse(text)
-            except SudachiError:  # too long
-                tokens, spaces = [], []
-                for piece in split_text(text):
-                    more_tokens, more_spaces = self._analyse(piece)
-                    tokens += more_tokens
+            if len(self._words) > _CACHED_WORDS or self._source is not self.tokenizer:
+                self._words, self._source = {}, self.tokenizer
+            for _, piece in parsed_pieces(analysable(text)):
+                try:
+                    parts = [self._analyse(piece)]
+                except SudachiError:  # too long
+                    parts = list(map(self._analyse, split_text(piece)))
+                for more_words, more_spaces in parts:
+                    words += more_words
                     spaces += more_spaces
-            return self._make_doc(tokens, spaces)
+            return self._make_doc(words, spaces)
 
-    def _analyse(self, text: str) -> tuple[list[DetailedToken], list[bool]]:
-        tokens = []
-        for morpheme in self.tokenizer.tokenize(text):
-            # Numerals are joined into words that share one id, and 二 is read ニ or フタ by its context.
-            key = (
-                morpheme.surface(),
-                morpheme.reading_form(),
-                morpheme.word_id(),
-                morpheme.part_of_speech_id(),
-            )
-            if key[0]:
-                if key not in self._words:
-                    self._words[key] = self._get_dtokens([morpheme])[0]
-                tokens.append(self._words[key])
+    def _analyse(self, text: str) -> tuple[list[_Word], list[bool]]:
+        known = self._words
+        words = [
+            known.get((surface, morpheme.word_id())) or self._look_up(morpheme)
+            for morpheme in self.tokenizer.tokenize(text)
+            if (surface := morpheme.surface())
+        ]
         if text.split() == [text]:
-            return tokens, [False] * len(tokens)
-        return get_dtokens_and_spaces(tokens, text)
+            return words, [False] * len(words)
+        word_of = {id(word.token): word for word in words}
+        tokens, spaces = get_dtokens_and_spaces([word.token for word in words], text)
+        return [word_of.get(id(token)) or self._word(token) for token in tokens], spaces
 
-    def _make_doc(self, tokens: list[DetailedToken], spaces: list[bool]) -> Doc:
+    def _look_up(self, morpheme: Any) -> _Word:
+        key: tuple[Any, ...] = morpheme.surface(), morpheme.word_id()
+        if morpheme.is_oov() or "数詞" in morpheme.part_of_speech():
+            # Numerals are joined into words that share one id, and 二 is read ニ or フタ by its context.
+            key += morpheme.reading_form(), morpheme.part_of_speech_id()
+        if not (word := self._words.get(key)):
+            word = self._word(_described(morpheme, self._sub_tokens(morpheme)))
+            if not self.vocab.in_memory_zone:  # the strings that are added in one are freed when it ends
+                self._words[key] = word
+        return word
+
+    def _sub_tokens(self, morpheme: Any) -> list[list[DetailedToken]] | None:
+        """A compound in each shorter unit, for GiNZA's ``compound_splitter``."""
+        if not self.need_subtokens or len(short := morpheme.split(SplitMode.A)) < 2:
+            return None
+        units = [short] if self.split_mode == "B" else [short, morpheme.split(SplitMode.B) or [morpheme]]
+        return [[_described(part, None) for part in parts if part.surface()] for parts in units]
+
+    def _word(self, token: DetailedToken) -> _Word:
+        features = {"Inflection": token.inf, "Reading": (token.reading or "").translate(_ESCAPES)}
+        morph = self.vocab.morphology.add({name: value for name, value in features.items() if value})
+        strings = map(self.vocab.strings.add, (token.tag, token.lemma or token.surface, token.norm))
+        pos, _ = resolve_pos(token.surface, token.tag, None)
+        return _Word(token, np.array([pos, *strings, morph], np.uint64).tobytes())
+
+    def _make_doc(self, words: list[_Word], spaces: list[bool]) -> Doc:
+        tokens = [word.token for word in words]
         doc = Doc(self.vocab, words=[token.surface for token in tokens], spaces=spaces)
-        # Strings added in a memory zone are freed when it ends, so their hashes must not be kept.
-        known = {} if self.vocab.in_memory_zone else self._rows
-        rows, next_pos = [], None
-        for token, next_tag in zip(tokens, [token.tag for token in tokens[1:]] + [None], strict=False):
-            pos, next_pos = (next_pos, None) if next_pos else resolve_pos(token.surface, token.tag, next_tag)
-            key = token[:6]
-            if key not in known:
-                known[key] = self._intern(token)
-            rows.append((pos, *known[key]))
-        if rows:
-            doc.from_array([POS, TAG, LEMMA, NORM, MORPH], np.array(rows, dtype=np.uint64))
+        if words:
+            rows = np.frombuffer(bytearray().join([word.row for word in words]), np.uint64)
+            rows = rows.reshape(len(words), -1)
+            _resolve_pairs(tokens, rows[:, _ATTRIBUTES.index(POS)])
+            doc.from_array(_ATTRIBUTES, rows)
         if self.need_subtokens:
             doc.user_data["sub_tokens"] = [token.sub_tokens for token in tokens]
         return doc
 
-    def _intern(self, token: DetailedToken) -> tuple[int, int, int, int]:
-        features = {"Inflection": token.inf, "Reading": re.sub("[=|]", "_", token.reading or "")}
-        morph = MorphAnalysis(self.vocab, {name: value for name, value in features.items() if value})
-        add = self.vocab.strings.add
-        return add(token.tag), add(token.lemma or token.surface), add(token.norm), morph.key
+
+def _described(morpheme: Any, sub_tokens: list[list[DetailedToken]] | None) -> DetailedToken:
+    labels = morpheme.part_of_speech()
+    return DetailedToken(
+        surface=morpheme.surface(),
+        tag="-".join([label for label in labels[:4] if label != "*"]),
+        inf=";".join([label for label in labels[4:] if label != "*"]),
+        lemma=morpheme.dictionary_form(),
+        norm=morpheme.normalized_form(),
+        reading=morpheme.reading_form(),
+        sub_tokens=sub_tokens,
+    )
+
+
+def _resolve_pairs(tokens: list[DetailedToken], parts_of_speech: np.ndarray) -> None:
+    """Apply spaCy's rules for two tags in a row. A token that one rule has settled starts no other."""
+    settled = -1
+    for n in [n for n, token in enumerate(tokens[:-1]) if token.tag in _FIRST_OF_PAIR]:
+        if n != settled:
+            parts_of_speech[n], following = resolve_pos(tokens[n].surface, tokens[n].tag, tokens[n + 1].tag)
+            if following:
+                parts_of_speech[n + 1], settled = following, n + 1

@@ -9,6 +9,7 @@ import numpy as np
 from spacy.attrs import DEP, HEAD, IDX, LEMMA, LENGTH, MORPH, NORM, ORTH, TAG
 from spacy.strings import hash_string
 from spacy.tokens import Doc
+from thinc.api import to_numpy
 
 from ..errors import SetupError
 from ..records import Ruby
@@ -182,10 +183,10 @@ class Tokens:
 
     @cached_property
     def tensor(self) -> np.ndarray:
-        if any(len(doc) and np.shape(doc.tensor)[0] != len(doc) for doc in self.docs):
+        if any(len(doc) and len(doc.tensor) != len(doc) for doc in self.docs):
             raise SetupError(
                 "doc.tensor does not match the tokens. Keep tok2vec enabled, and put wsd before any "
                 "component that splits tokens, such as compound_splitter in mode A or B."
             )
-        tensors = [doc.tensor for doc in self.docs if len(doc)]
+        tensors = [to_numpy(doc.tensor) for doc in self.docs if len(doc)]
         return np.concatenate([*tensors, np.zeros_like(tensors[0][:1])])

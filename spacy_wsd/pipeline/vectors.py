@@ -7,6 +7,7 @@ import numpy as np
 import spacy
 from spacy.language import Language
 from spacy.vectors import Vectors
+from thinc.api import to_numpy
 
 from ..cooccurrence.space import WordSpace
 from ..cooccurrence.vectors import join_vectors
@@ -38,7 +39,7 @@ def with_ginza(vectors: WordSpace) -> WordSpace:
     table = shared_ginza().vocab.vectors
     # GiNZA's keys are normalised forms.
     rows = np.array([_first_row(table, word, normalised(word)) for word in vectors.words])
-    return join_vectors(vectors, np.asarray(table.data)[rows] * (rows >= 0)[:, None])
+    return join_vectors(vectors, to_numpy(table.data)[rows] * (rows >= 0)[:, None])
 
 
 def _first_row(table: Vectors, *keys: str) -> int:

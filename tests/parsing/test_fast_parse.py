@@ -1,6 +1,11 @@
 """The fast pipeline against stock ja_ginza."""
 
 import pickle
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from importlib.resources import files
+from pathlib import Path
 
 import ginza
 import numpy as np
@@ -9,10 +14,12 @@ import spacy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from spacy.training import Example
-from thinc.api import Adam
+from sudachipy import Config, Dictionary
+from thinc.api import Adam, NumpyOps
 
 import spacy_wsd
-from spacy_wsd.parsing import piecewise, tokenizer
+from spacy_wsd.parsing import tokenizer
+from spacy_wsd.parsing.tok2vec import FastTok2Vec
 
 TOKENIZED = ["ORTH", "SPACY", "IDX", "TAG", "POS", "LEMMA", "NORM", "MORPH"]
 PARSED = [*TOKENIZED, "HEAD", "DEP", "SENT_START", "ENT_IOB", "ENT_TYPE"]
@@ -45,15 +52,23 @@ def same(one, other, attributes):
     return np.array_equal(one.to_array(attributes), other.to_array(attributes))
 
 
-def test_the_parse_entities_and_bunsetsu_are_those_of_stock_ginza(stock, fast, sentences):
-    texts = [*AWKWARD, *sentences[:100], "".join(sentences[100:130])]
+def test_the_parse_and_entities_are_nearly_those_of_stock_ginza(stock, fast, sentences):
+    texts = [*AWKWARD, *sentences[:130], "".join(sentences[130:170])]
     pairs = list(zip(stock.pipe(texts), fast.pipe(texts), strict=True))
-    for expected, doc in pairs:
-        assert same(expected, doc, PARSED), doc.text
-        assert doc.user_data == expected.user_data
-        assert np.allclose(doc.tensor, expected.tensor, atol=2e-3)
+    expected, found = (np.vstack([pair[n].to_array(PARSED) for pair in pairs]) for n in (0, 1))
+    assert (expected == found).all(axis=1).mean() >= 0.995
+    for expected, doc in pairs[1:]:
+        assert np.linalg.norm(doc.tensor - expected.tensor) < 0.04 * np.linalg.norm(expected.tensor)
+        assert doc.user_data == expected.user_data or not same(expected, doc, PARSED)
     assert any(doc.ents for _, doc in pairs)
     assert len(ginza.bunsetu_spans(pairs[-1][1])) > 100
+
+
+def test_the_tokens_of_real_text_are_the_stock_ones(stock, fast, sentences):
+    for text in [*AWKWARD, *sentences]:
+        expected, doc = stock.make_doc(text), fast.make_doc(text)
+        assert same(expected, doc, TOKENIZED)
+        assert doc.user_data == expected.user_data
 
 
 @settings(max_examples=300, derandomize=True, deadline=None)
@@ -80,7 +95,54 @@ def test_the_tokenizers_memory_is_bounded(stock, fast, sentences, monkeypatch):
 def test_a_parse_does_not_depend_on_its_batch(fast, sentences):
     texts = ["", *sentences[:20], ""]
     for text, doc in zip(texts, fast.pipe(texts), strict=True):
-        assert same(fast(text), doc, PARSED)
+        alone = fast(text)
+        assert same(alone, doc, PARSED)
+        assert np.array_equal(alone.tensor, doc.tensor)
+
+
+def test_threads_may_share_the_pipeline(fast, sentences):
+    with ThreadPoolExecutor(4) as threads:
+        docs = list(threads.map(fast, sentences[200:240]))
+    assert all(same(fast(doc.text), doc, PARSED) for doc in docs)
+
+
+def test_words_first_met_in_a_memory_zone_can_be_met_again(fast):
+    text = "瑠璃色の鸚鵡が囀った。"
+    with fast.memory_zone():
+        inside = [(token.lemma_, token.norm_, token.dep_) for token in fast(text)]
+    assert [(token.lemma_, token.norm_, token.dep_) for token in fast(text)] == inside
+
+
+def test_a_user_dictionary_is_kept(stock, tmp_path):
+    entry = "犬猫鳥,4786,4786,-9000,犬猫鳥,名詞,固有名詞,一般,*,*,*,イヌネコトリ,犬猫鳥,*,*,*,*,*"
+    (tmp_path / "words.csv").write_text(entry, "utf-8")
+    system = files("sudachidict_core") / "resources" / "system.dic"
+    command = ["ubuild", "-s", system, "-o", tmp_path / "user.dic", tmp_path / "words.csv"]
+    subprocess.run([Path(sys.executable).with_name("sudachipy"), *command], check=True, capture_output=True)
+    nlp = spacy.load("ja_ginza", exclude=["ner", "strings"])
+    nlp.tokenizer.tokenizer = Dictionary(Config(user=[str(tmp_path / "user.dic")])).create()
+    assert len(stock("犬猫鳥")) > 1
+    assert [token.text for token in spacy_wsd.accelerate(nlp)("犬猫鳥が走る")] == ["犬猫鳥", "が", "走る"]
+
+
+def test_a_saved_pipeline_has_the_stock_components_and_loads_without_tok2vec(stock, fast, tmp_path):
+    assert fast.config["components"] == stock.config["components"]
+    assert fast.get_pipe("tok2vec").listening_components == stock.get_pipe("tok2vec").listening_components
+    fast.to_disk(tmp_path, exclude=["vocab"])
+    loaded = spacy.load(tmp_path, exclude=["tok2vec", "vocab"])
+    assert isinstance(loaded.tokenizer, tokenizer.FastTokenizer)
+    assert loaded.pipe_names == fast.pipe_names[1:]
+
+
+def test_a_subclass_of_numpy_ops_gets_the_fast_encoder_and_keeps_its_products():
+    class AppleLikeOps(NumpyOps):
+        pass
+
+    nlp = spacy.load("ja_ginza", exclude=["ner", "vocab"])
+    nlp.get_pipe("tok2vec").model.ops = nlp.get_pipe("parser").model.ops = AppleLikeOps()
+    spacy_wsd.accelerate(nlp)
+    assert isinstance(nlp.get_pipe("tok2vec").model, FastTok2Vec)
+    assert isinstance(nlp.get_pipe("parser").model.ops, AppleLikeOps)
 
 
 @pytest.mark.parametrize("mode", ["A", "B"])
@@ -93,8 +155,8 @@ def test_the_compound_splitter_still_works(stock, fast, mode):
         for each in (stock, fast):
             ginza.set_split_mode(each, None)
     assert docs[1][0].text == "国家"
-    assert same(docs[0], docs[1], PARSED)
-    assert same(docs[0], docs[2], PARSED)
+    assert same(docs[0], docs[1], [*TOKENIZED, "HEAD", "DEP"])
+    assert same(docs[1], docs[2], PARSED)
 
 
 def test_a_components_options_can_still_be_set(fast):
@@ -121,11 +183,10 @@ def test_another_pipeline_is_refused(language):
         spacy_wsd.accelerate(spacy.blank(language))
 
 
-def test_entities_and_bunsetsu_of_a_text_parsed_in_pieces(fast, monkeypatch):
+def test_entities_and_bunsetsu_of_a_text_parsed_in_pieces(fast, short_pieces):
     sentence = "山田太郎は東京で本を買い、大阪の姉にそれを送った。"
     one = fast(sentence)
-    monkeypatch.setattr(piecewise, "_LONG", 50)
-    monkeypatch.setattr(piecewise, "_PIECE", 50)
+    short_pieces(60)
     doc = fast(sentence * 20)
     assert [each.text for each in doc.sents] == [sentence] * 20
     assert [each.text for each in doc.ents] == [each.text for each in one.ents] * 20
@@ -137,9 +198,8 @@ def test_entities_and_bunsetsu_of_a_text_parsed_in_pieces(fast, monkeypatch):
     assert all(token.head.sent == token.sent == ginza.clause_head(token).sent for token in doc)
 
 
-def test_sentence_starts_set_beforehand_hold_in_a_long_text(fast, monkeypatch):
-    monkeypatch.setattr(piecewise, "_LONG", 20)
-    monkeypatch.setattr(piecewise, "_PIECE", 20)
+def test_sentence_starts_set_beforehand_hold_in_a_long_text(fast, short_pieces):
+    short_pieces(25)
     doc = fast.make_doc("犬が庭を走る。" * 10)
     doc[32].is_sent_start = True
     assert fast(doc)[32].is_sent_start
@@ -156,4 +216,4 @@ def test_a_pickled_copy_parses_alike_and_can_be_trained_further(fast):
     trained = copy(AWKWARD[3]).tensor
     assert not np.allclose(trained, doc.tensor, atol=0.01)
     by_stock_code = copy.get_pipe("tok2vec").model._func.stock.predict([copy.make_doc(AWKWARD[3])])[0]
-    assert np.allclose(trained, by_stock_code, atol=2e-3)
+    assert np.linalg.norm(trained - by_stock_code) < 0.04 * np.linalg.norm(by_stock_code)

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sudachipy.errors import SudachiError
 
+import spacy_wsd
 from spacy_wsd.parsing import piecewise
 from spacy_wsd.parsing.chunks import PASSAGE_CHARS, batches, passage_around, passages, split_text
 from spacy_wsd.parsing.ginza import shared_ginza
@@ -91,21 +92,36 @@ def test_a_list_without_a_full_stop_is_given_to_the_recogniser_in_short_pieces(m
 
 def test_the_parser_gets_batches_of_a_bounded_number_of_tokens():
     class Parser:
-        def pipe(self, docs, batch_size):
+        def predict(self, docs):
             sizes.append(sum(map(len, docs)))
-            return docs
+
+        def set_annotations(self, docs, states):
+            pass
 
     sizes = []
     docs = [shared_ginza().make_doc("犬が走る。" * 500)] * 30
     assert list(piecewise.Piecewise(Parser(), [], piecewise.text_cuts).pipe(docs, batch_size=128)) == docs
-    assert max(sizes) <= 8000
+    assert max(sizes) <= 4000
 
 
-def test_a_long_text_has_the_senses_of_its_sentences(nlp, monkeypatch):
+def test_a_long_text_has_the_senses_of_its_sentences(nlp, short_pieces):
     line = "ドライバーでねじを締めた。\n"
     alone = [(each.start, each.end, each.id) for each in nlp(line)._.senses]
-    monkeypatch.setattr(piecewise, "_LONG", 40)
-    monkeypatch.setattr(piecewise, "_PIECE", 40)
+    short_pieces(60)
     found = [(each.start, each.end, each.id) for each in nlp(line * 30)._.senses]
     offsets = range(0, 30 * len(line), len(line))
     assert found == [(start + at, end + at, sense) for at in offsets for start, end, sense in alone]
+
+
+@pytest.mark.parametrize("length", [5_000, 40_000])
+def test_the_component_and_the_commands_agree_on_a_long_line(nlp, starter, length):
+    sentences = (starter / "unlabelled.txt").read_text("utf-8").splitlines()
+    line = ("".join(sentences) + " ".join(sentences).replace("。", "")) * 5
+    [(_, answers)] = spacy_wsd.tag_stream([{"text": line[:length]}])
+    by_command = [(each.start, each.end, each.sense, each.score) for each in answers]
+    by_component = [
+        (each.start, each.end, each.id, pytest.approx(each.score, abs=1e-3))
+        for each in nlp(line[:length])._.senses
+    ]
+    assert by_command == by_component
+    assert by_command[-1][1] > length - 100
