@@ -103,8 +103,8 @@ class FastTokenizer(JapaneseTokenizer):
         tokens = [word.token for word in words]
         doc = Doc(self.vocab, words=[token.surface for token in tokens], spaces=spaces)
         if words:
-            rows = np.frombuffer(bytearray().join([word.row for word in words]), np.uint64)
-            rows = rows.reshape(len(words), -1)
+            joined = bytearray().join([word.row for word in words])
+            rows = np.frombuffer(joined, np.uint64).reshape(len(words), -1)
             _resolve_pairs(tokens, rows[:, _ATTRIBUTES.index(POS)])
             doc.from_array(_ATTRIBUTES, rows)
         if self.need_subtokens:

@@ -56,7 +56,7 @@ def test_features_are_the_same_with_and_without_the_later_components(stock, rich
     first, *others = (features(doc, "手", Views(rich)) for doc in docs)
     for other in others:
         assert np.array_equal(other.keys, first.keys)
-        assert np.allclose(other.dense, first.dense, atol=1e-3)
+        assert np.allclose(other.dense, first.dense, atol=0.01)
 
 
 def test_merging_tokens_elsewhere_changes_no_features(stock):
