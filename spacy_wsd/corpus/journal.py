@@ -6,17 +6,16 @@ from, its size and its checksum. Whatever a kill or a power cut leaves half writ
 
 import json
 import logging
-import os
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from glob import escape
 from pathlib import Path
 from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
 from ..errors import InputError, WsdError
+from ..files import create_draft, folder_of, put_in_place, remove_drafts
 
 logger = logging.getLogger(__name__)
 
@@ -73,9 +72,7 @@ class Journal:
         """Make the pieces, and then ``ending``, the output."""
         with self._writing():
             _write_at(self._data, self._data_end, ending)
-            with self._data.open("rb+") as written:
-                os.fsync(written.fileno())
-            self._data.replace(self.output)
+            put_in_place(self._data, self.output)
 
     def discard(self) -> None:
         self._index.unlink(missing_ok=True)
@@ -91,6 +88,8 @@ class Journal:
     @contextmanager
     def _writing(self) -> Iterator[None]:
         try:
+            for draft in (self._data, self._index):
+                create_draft(draft, of=self.output)
             yield
         except OSError as error:
             raise WsdError(f"Cannot write {self.output}: {error.strerror}.") from error
@@ -99,15 +98,14 @@ class Journal:
 @contextmanager
 def journal_of(output: Path) -> Iterator[Journal]:
     """Be the only writer of ``output``. The journal is removed if the block succeeds."""
-    output.parent.mkdir(parents=True, exist_ok=True)
+    folder_of(output).mkdir(parents=True, exist_ok=True)
     journal, lock_file = Journal(output), _beside(output, "lock")
     try:
         lock = FileLock(lock_file, thread_local=False).acquire(timeout=_LOCK_SECONDS)
     except Timeout as error:
         raise InputError(f"Another run is writing {output}. Wait for it, or choose another name.") from error
     with lock:
-        for left_by_a_kill in output.parent.glob(f".{'[0-9a-f]' * 8}.{escape(output.name)}"):
-            left_by_a_kill.unlink()
+        remove_drafts(output)
         try:
             yield journal
         except BaseException:
@@ -121,7 +119,7 @@ def journal_of(output: Path) -> Iterator[Journal]:
 
 
 def _beside(output: Path, suffix: str) -> Path:
-    return output.with_name(f".{output.name}.{suffix}")
+    return folder_of(output) / f".{output.name}.{suffix}"
 
 
 def _write_at(path: Path, offset: int, data: bytes) -> int:
