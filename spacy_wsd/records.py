@@ -16,6 +16,14 @@ class Ruby(NamedTuple):
     reading: str
 
 
+class SheetRow(NamedTuple):
+    """Where a record stands in a workbook. Rows are counted from 1."""
+
+    sheet: str
+    header: int
+    number: int
+
+
 @dataclass(frozen=True, slots=True)
 class Record:
     """A text, with perhaps a marked span, a term and its acceptable senses."""
@@ -38,6 +46,9 @@ class Record:
     lines: tuple[str, ...] = ()
     """The sentence's own lines in a CoNLL-U file, to be echoed in CoNLL-U output."""
     ruby: tuple[Ruby, ...] = ()
+    sheet_row: SheetRow | None = None
+    predicted: bool = False
+    """Its senses stand in a column that tagging wrote, so they may be a model's own answers."""
 
     @property
     def span(self) -> tuple[int, int] | None:
@@ -85,7 +96,7 @@ class Answer(NamedTuple):
     def to_json(self) -> dict[str, Any]:
         """The fields that users see."""
         values = self._asdict()
-        del values["commonest"], values["gap"], values["own"]
+        del values["scores"], values["commonest"], values["gap"], values["own"]
         if not self.withheld:
             del values["withheld"]
         return values

@@ -7,7 +7,7 @@ import typer
 
 from ..cooccurrence import settings as defaults
 from ..cooccurrence.settings import CountSettings
-from .options import Inputs, Jobs, Ray
+from .options import Inputs, Jobs, Ray, TextColumn
 from .progress import progress
 from .tables import show
 
@@ -32,6 +32,7 @@ Threshold = Annotated[float, typer.Option(help="Keep only co-occurring words wit
 def count(
     inputs: Inputs,
     output: NewCounts,
+    column: TextColumn = None,
     context: Annotated[str, typer.Option(help=", ".join(defaults.CONTEXTS))] = CountSettings.context,
     window: Annotated[int, typer.Option(help="The greatest distance, in words.")] = CountSettings.window,
     form: Annotated[str, typer.Option(help=", ".join(defaults.FORMS))] = CountSettings.form,
@@ -56,6 +57,7 @@ def count(
         raise typer.BadParameter(f"{output} is one of the inputs. Name another file.")
     counts = Cooccurrence.from_files(
         inputs,
+        column=column,
         whole_files=whole_files,
         mapper=mapper_for(jobs, ray),
         progress=progress,

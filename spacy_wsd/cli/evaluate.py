@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from .options import ModelName, Threshold
+from .options import ModelName, TextColumn, Threshold
 from .progress import progress
 from .startup import start_quickly
 from .tables import show
@@ -14,6 +14,7 @@ from .tables import show
 def evaluate(
     test: Annotated[list[Path], typer.Argument(help="Labelled examples that the model was not trained on.")],
     model: ModelName = "dictionary",
+    column: TextColumn = None,
     by: Annotated[Literal["term", "genre", "basis"], typer.Option(help="What the rows are.")] = "term",
     threshold: Threshold = 0.0,
     output: Annotated[
@@ -27,7 +28,7 @@ def evaluate(
     from ..progress import Monitor
 
     check_output(output, test)
-    result = evaluation.evaluate(test, model, threshold=threshold, monitor=Monitor(progress))
+    result = evaluation.evaluate(test, model, column=column, threshold=threshold, monitor=Monitor(progress))
     groups = {
         "term": lambda item: item.record.lemma,
         "genre": lambda item: item.record.genre,

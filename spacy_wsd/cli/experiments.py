@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from .options import TextColumn
 from .progress import progress
 
 
@@ -18,6 +19,7 @@ def experiments(
     same_source: Annotated[
         str, typer.Option(metavar="PATH", help="Unlabelled text from the source of the labelled examples.")
     ] = "",
+    column: TextColumn = None,
     seeds: Annotated[int, typer.Option(min=1, help="How many times each model is trained.")] = 3,
     max_unlabelled: Annotated[
         int, typer.Option(min=1, help="Unlabelled examples for a word, from each genre.")
@@ -33,6 +35,7 @@ def experiments(
         test,
         genres,
         output,
+        column=column,
         seeds=seeds,
         cap=max_unlabelled,
         same_source=Path(same_source) if same_source else None,  # the project file passes '' for none

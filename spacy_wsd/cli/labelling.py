@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from .options import ModelFolder, Unlabelled
+from .options import ModelFolder, TextColumn, Unlabelled
 from .progress import progress
 from .startup import start_quickly
 from .tables import show
@@ -24,6 +24,7 @@ def start(
         list[str], typer.Option("--term", "-t", help="A term in its dictionary form. May be repeated.")
     ],
     output: Annotated[Path, _OUTPUT],
+    column: TextColumn = None,
     rows: Rows = 10,
     overwrite: Replace = False,
 ) -> None:
@@ -35,7 +36,7 @@ def start(
 
     check_output(output, text)
     chosen = labelling.start(
-        text, output, terms=term, rows=rows, overwrite=overwrite, monitor=Monitor(progress)
+        text, output, terms=term, column=column, rows=rows, overwrite=overwrite, monitor=Monitor(progress)
     )
     typer.echo(f"Wrote {len(chosen):,} rows to {output}. Fill in the sense column, then run `train` on it.")
 
@@ -44,6 +45,7 @@ def suggest(
     model: ModelFolder,
     output: Annotated[Path, _OUTPUT],
     unlabelled: Unlabelled = None,
+    column: TextColumn = None,
     term: OnlyTerms = None,
     rows: Rows = 10,
     skip: Annotated[
@@ -62,6 +64,7 @@ def suggest(
         model,
         output,
         unlabelled=unlabelled or (),
+        column=column,
         terms=term or (),
         rows=rows,
         skip=skip or (),

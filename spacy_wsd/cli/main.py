@@ -1,9 +1,10 @@
 """``spacy-wsd``. Commands import their work when they run, so that ``--help`` is quick."""
 
+import io
 import logging
 import sys
 from importlib.metadata import version
-from typing import Annotated
+from typing import Annotated, TextIO
 
 import typer
 
@@ -60,8 +61,17 @@ def _options(
     """Those that belong to no command."""
 
 
+def _write_any_character(stream: TextIO) -> None:
+    """Windows gives a file or pipe the local code page, which lacks some or all Japanese characters."""
+    if isinstance(stream, io.TextIOWrapper):
+        stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+
+
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        _write_any_character(stream)
     logging.getLogger("spacy_wsd").handlers = [StderrHandler()]
+    logging.getLogger("spacy_wsd.formats").setLevel(logging.INFO)
     try:
         app(prog_name="spacy-wsd")
     except (WsdError, OSError, MemoryError) as error:

@@ -17,6 +17,9 @@ Unlabelled = Annotated[
     list[Path] | None,
     typer.Option("--unlabelled", help="A file or folder of unlabelled text. May be repeated."),
 ]
+TextColumn = Annotated[
+    str | None, typer.Option("--column", metavar="NAME", help="The column of a table that holds the text.")
+]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace an existing model.")]
 Jobs = Annotated[
     int | None,

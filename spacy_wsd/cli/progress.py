@@ -47,4 +47,5 @@ class StderrHandler(logging.Handler):
     """It looks the stream up each time, since a progress bar replaces it."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        typer.echo(f"{record.levelname.capitalize()}: {record.getMessage()}", err=True)
+        level = f"{record.levelname.capitalize()}: " if record.levelno > logging.INFO else ""
+        typer.echo(level + record.getMessage(), err=True)

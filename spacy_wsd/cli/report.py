@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from .options import Inputs, ModelName, Threshold, Words
+from .options import Inputs, ModelName, TextColumn, Threshold, Words
 from .progress import progress
 from .startup import start_quickly
 
@@ -14,6 +14,7 @@ def report(
     inputs: Inputs,
     output: Annotated[Path, typer.Option("--output", "-o", help="The .html file to write.")],
     model: ModelName = "dictionary",
+    column: TextColumn = None,
     words: Words = None,
     top: Annotated[
         int | None, typer.Option(min=1, help="How many words to show: by default 20, or every --word.")
@@ -30,6 +31,7 @@ def report(
         inputs,
         output,
         model=model,
+        column=column,
         words=words or (),
         top=top,
         threshold=threshold,

@@ -7,7 +7,7 @@ import typer
 
 from ..cooccurrence import settings as defaults
 from .cooccurrence import MinTogether
-from .options import Inputs, ModelName, Threshold, Words
+from .options import Inputs, ModelName, TextColumn, Threshold, Words
 from .progress import progress
 from .tables import show
 
@@ -21,6 +21,7 @@ _RELATIONS_PRINTED = 8
 def senses(
     inputs: Inputs,
     model: ModelName = "dictionary",
+    column: TextColumn = None,
     words: Words = None,
     measure: Annotated[
         str, typer.Option(help="count, pmi, ppmi, ppmi-discounted, log-likelihood, logdice or jaccard.")
@@ -53,6 +54,7 @@ def senses(
     table = SenseCooccurrence.from_files(
         inputs,
         model=model,
+        column=column,
         words=words or (),
         threshold=threshold,
         parse_all=not quick,

@@ -16,7 +16,7 @@ from rich.text import Text
 
 from ..errors import InputError
 from ..records import Answer, Record
-from .options import Jobs, Ray, Threshold
+from .options import Jobs, Ray, TextColumn, Threshold
 from .progress import progress
 from .startup import start_quickly
 
@@ -47,6 +47,10 @@ def tag(
         Path | None,
         typer.Option("--output", "-o", help="A .jsonl, .jsonl.gz, .xlsx, .csv, .tsv, .key or .conllu file."),
     ] = None,
+    column: TextColumn = None,
+    per_mention: Annotated[
+        bool, typer.Option("--per-mention", help="Write a table with one row for each mention, to pivot.")
+    ] = False,
     jobs: Jobs = None,
     ray: Ray = None,
     threshold: Threshold = 0.0,
@@ -64,11 +68,14 @@ def tag(
     text = text or _are_sentences(inputs, sure=bool(output))
     source: Source = [{"text": sentence} for sentence in inputs] if text else inputs
     options: dict[str, Any] = {"model": model or [], "threshold": threshold, "jobs": jobs, "ray": ray}
+    options["column"] = column
+    if per_mention and not output:
+        raise typer.BadParameter("--per-mention writes a table. Name one with -o.")
     start_quickly()
     if shape == "table" or (not shape and not output and (text or sys.stdout.isatty())):
         bad = _show(source, options)
     else:
-        bad = _write(source, output, options)
+        bad = _write(source, output, options | {"per_mention": per_mention})
     if bad:
         typer.echo(f"Records that could not be tagged: {bad:,}.", err=True)
         raise typer.Exit(1)

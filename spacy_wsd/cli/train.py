@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..learners import DEFAULT_METHOD, METHODS
-from .options import ModelFolder, Overwrite, Unlabelled
+from .options import ModelFolder, Overwrite, TextColumn, Unlabelled
 from .progress import progress
 from .quality import show_quality
 from .startup import start_quickly
@@ -38,6 +38,7 @@ def train(
     ],
     output: NewModel,
     unlabelled: Unlabelled = None,
+    column: TextColumn = None,
     method: Annotated[str, typer.Option(help=_METHODS)] = DEFAULT_METHOD,
     encoder: Annotated[
         bool, typer.Option("--encoder", help="Add a transformer: more accurate, slower.")
@@ -87,6 +88,7 @@ def train(
         output,
         unlabelled=unlabelled or (),
         like=like or (),
+        column=column,
         thesaurus=thesaurus,
         vectors=vectors,
         overwrite=overwrite,
@@ -102,6 +104,7 @@ def add(
     labelled: Annotated[list[Path] | None, typer.Argument(help="New or corrected labelled examples.")] = None,
     unlabelled: Unlabelled = None,
     like: Like = None,
+    column: TextColumn = None,
     output: Copy = None,
     no_check: NoCheck = False,
 ) -> None:
@@ -115,6 +118,7 @@ def add(
         labelled or (),
         unlabelled=unlabelled or (),
         like=like or (),
+        column=column,
         output=output,
         on_quality=None if no_check else show_quality,
         monitor=_monitor(),
@@ -129,6 +133,7 @@ def remove(
     containing: Annotated[
         list[str] | None, typer.Option(help="Remove every example with this text in it.")
     ] = None,
+    column: TextColumn = None,
     output: Copy = None,
 ) -> None:
     """Remove examples or terms. Their text leaves the stored files."""
@@ -139,6 +144,7 @@ def remove(
         examples=examples or (),
         terms=term or (),
         containing=containing or (),
+        column=column,
         output=output,
         monitor=_monitor(),
     )

@@ -55,15 +55,21 @@ class Cooccurrence(CooccurrenceTable):
 
     @classmethod
     def from_files(
-        cls, paths: Paths, *, whole_files: bool = False, progress: Progress = unfollowed, **options: Any
+        cls,
+        paths: Paths,
+        *,
+        column: str | None = None,
+        whole_files: bool = False,
+        progress: Progress = unfollowed,
+        **options: Any,
     ) -> Cooccurrence:
         """Count files and folders. A document is a line, row or record, or a file if ``whole_files``."""
         if whole_files and options.get("context") != "document":
             raise InputError("Taking each file as one document only makes sense in the document context.")
         files = input_files(paths)
-        texts: Iterable[str] = followed(_texts(files), files, progress, "Counting")
+        texts: Iterable[str] = followed(_texts(files, column), files, progress, "Counting")
         if whole_files:
-            texts = ("\n".join(_texts([file])) for file in progress(files, "Counting"))
+            texts = ("\n".join(_texts([file], column)) for file in progress(files, "Counting"))
         counts = cls.from_texts(texts, **options)
         if not counts.n_tokens:
             raise InputError(
@@ -124,9 +130,9 @@ def count_docs(docs: Iterable[Doc], settings: CountSettings) -> Counts:
     return tally.counts()
 
 
-def _texts(files: list[Path]) -> Iterator[str]:
+def _texts(files: list[Path], column: str | None) -> Iterator[str]:
     skipped, first = 0, ""
-    for record in read_records(files, labelled=False):
+    for record in read_records(files, labelled=False, column=column):
         if record.error:
             skipped, first = skipped + 1, first or f"{record.origin}: {record.error}"
         else:

@@ -28,6 +28,7 @@ class SenseCooccurrence(SenseTable):
         source: Source,
         *,
         model: str | Path = DICTIONARY,
+        column: str | None = None,
         words: Iterable[str] = (),
         threshold: float = 0.0,
         parse_all: bool = True,
@@ -37,7 +38,7 @@ class SenseCooccurrence(SenseTable):
 
         Without ``parse_all``, the senses are compared only with the text that may hold one of the words.
         """
-        records = records_of(source, labelled=False)
+        records = records_of(source, labelled=False, column=column)
         reader = MentionReader(Tagger(load_model(model), threshold=threshold), words, parse_all=parse_all)
         tally = SenseTally()
         for batch in reader.read(followed(records, source, monitor.progress, "Counting")):

@@ -31,11 +31,11 @@ class Counts:
     """Other records with an error."""
 
 
-def convert(paths: Paths, output: Path, *, labelled: bool) -> Counts:
+def convert(paths: Paths, output: Path, *, labelled: bool, column: str | None = None) -> Counts:
     """Write the records in the format that ``output``'s suffix names, logging each bad one."""
     check_output(output, paths)
     counts = Counts()
-    records = _counting(read_records(paths, labelled=labelled), counts)
+    records = _counting(read_records(paths, labelled=labelled, column=column), counts)
     suffix = suffix_of(output)
     if suffix in JSONL_SUFFIXES:
         write_lines(output, (json_line(_values(record)) for record in records))

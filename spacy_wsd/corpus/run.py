@@ -7,13 +7,16 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import chain
+from operator import length_hint
 from pathlib import Path
 
-from ..formats.inputs import Source, check_output, records_of
+from ..errors import InputError
+from ..formats.inputs import Source, check_output, input_files, items_of, paths_among, records_of
 from ..formats.jsonl import JSONL_SUFFIXES
-from ..formats.lengths import followed, paths_among
+from ..formats.lengths import followed
 from ..formats.streams import suffix_of
-from ..formats.tagged import Pair, write_tagged
+from ..formats.tables import TABLE_SUFFIXES
+from ..formats.tagged import Pair, copied_workbook, write_tagged
 from ..model.folder import DICTIONARY
 from ..parsing.chunks import batches
 from ..progress import Progress, unfollowed
@@ -45,6 +48,8 @@ def tag(
     output: str | Path | None = None,
     *,
     model: Models = DICTIONARY,
+    column: str | None = None,
+    per_mention: bool = False,
     threshold: float = 0.0,
     jobs: int | None = None,
     ray: str | None = None,
@@ -53,9 +58,12 @@ def tag(
     """Write every record with its senses, in the format of ``output``'s name or as JSON Lines to stdout.
 
     ``output`` appears only when it is complete. After a kill, the same call goes on where it stopped.
+    ``column`` names the text column of tables. With ``per_mention``, a table has a row for each mention.
     ``jobs`` and ``ray`` are those of `mapper_for`, and do not change the output.
     """
-    run = _Run(inputs, model, threshold, mapper_for(jobs, ray), progress)
+    if per_mention and not (output and suffix_of(Path(output)) in TABLE_SUFFIXES):
+        raise InputError(f"One row for each mention needs an output ending in {', '.join(TABLE_SUFFIXES)}.")
+    run = _Run(inputs, column, model, threshold, mapper_for(jobs, ray), progress)
     if output is None:
         sys.stdout.flush()
         for _, piece in run.pieces(as_lines):
@@ -70,8 +78,10 @@ def tag(
             deque(run.pieces(encode, journal), maxlen=0)
             journal.publish(encode([]))  # a file of no bytes is not a gzip file
         else:
+            may_copy = not per_mention and length_hint(items_of(inputs)) == 1
+            workbook = copied_workbook(output, input_files(run.paths), may_copy=may_copy)
             with closing(run.pairs(journal)) as pairs:  # so that an error stops the workers at once
-                write_tagged(output, pairs)
+                write_tagged(output, pairs, workbook=workbook, per_mention=per_mention)
     return run.summary
 
 
@@ -79,21 +89,30 @@ def tag_stream(
     inputs: Source,
     *,
     model: Models = DICTIONARY,
+    column: str | None = None,
     threshold: float = 0.0,
     jobs: int | None = None,
     ray: str | None = None,
 ) -> Iterator[Pair]:
     """Each record with its answers, in order. A bad record has an ``error`` and no answers."""
-    return _Run(inputs, model, threshold, mapper_for(jobs, ray), unfollowed).pairs()
+    return _Run(inputs, column, model, threshold, mapper_for(jobs, ray), unfollowed).pairs()
 
 
 class _Run:
     def __init__(
-        self, inputs: Source, model: Models, threshold: float, mapper: Mapper, progress: Progress
+        self,
+        inputs: Source,
+        column: str | None,
+        model: Models,
+        threshold: float,
+        mapper: Mapper,
+        progress: Progress,
     ) -> None:
         self.summary = Summary()
         self.paths = paths_among(inputs)
-        self._records = followed(records_of(inputs, labelled=False), inputs, progress, "Tagging")
+        self._records = followed(
+            records_of(inputs, labelled=False, column=column), inputs, progress, "Tagging"
+        )
         self._models = [model] if isinstance(model, str | Path) else model or [DICTIONARY]
         self._threshold = threshold
         self._mapper = mapper

@@ -32,10 +32,15 @@ class Evaluation(Scores):
 
 
 def evaluate(
-    test: Source, model: str | Path = DICTIONARY, *, threshold: float = 0.0, monitor: Monitor = SILENT
+    test: Source,
+    model: str | Path = DICTIONARY,
+    *,
+    column: str | None = None,
+    threshold: float = 0.0,
+    monitor: Monitor = SILENT,
 ) -> Evaluation:
     """Gold that cannot be aligned or answered counts as wrong."""
-    records = list(records_of(test, labelled=True))
+    records = list(records_of(test, labelled=True, column=column))
     loaded = load_model(model)
     gold = gold_records(records)
     scores = score_records(
@@ -52,6 +57,11 @@ def evaluate(
 def gold_records(records: Sequence[Record]) -> list[Record]:
     """Those with a sense. Each of the others gets a warning."""
     for record in records:
+        if record.predicted:
+            raise InputError(
+                f"{record.origin}: the sense column holds a model's own answers, as `tag` wrote them. "
+                "If you have checked every row, delete the score column to say so."
+            )
         if not record.senses:
             logger.warning("%s: %s. It is left out.", record.origin, record.error or "has no sense")
     if not (gold := [record for record in records if record.senses]):

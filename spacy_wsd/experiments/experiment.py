@@ -23,6 +23,7 @@ def run_experiments(
     seeds: int,
     cap: int,
     same_source: Path | None = None,
+    column: str | None = None,
     thesaurus: Path | None = None,
     monitor: Monitor = SILENT,
 ) -> None:
@@ -36,7 +37,7 @@ def run_experiments(
     sources = named | ({SAME_SOURCE: same_source} if same_source else {})
     _prepare(output, [train, test, *sources.values(), *([thesaurus] if thesaurus else [])])
     views = BothViews(thesaurus=read_thesaurus(thesaurus) if thesaurus else None)
-    material = read_material(train, test, sources, views=views, cap=cap, monitor=monitor)
+    material = read_material(train, test, sources, views=views, cap=cap, column=column, monitor=monitor)
     labels = [len(seen.examples) for seen in material.labelled.values()]
     design = Design(tuple(named), same_source is not None, max(labels))
     outcomes = {

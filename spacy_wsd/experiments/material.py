@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..evaluation.gold import gold_records
 from ..features.views import Features, Views
 from ..finding.occurrences import Occurrence
-from ..formats.inputs import Source, records_of
+from ..formats.inputs import Source, records_of, shared_column
 from ..formats.labels import check_labelled
 from ..learners.graph import Example
 from ..model.core import Model
@@ -76,12 +76,14 @@ def read_material(
     *,
     views: BothViews,
     cap: int,
+    column: str | None = None,
     monitor: Monitor,
 ) -> Material:
     """Each source gives a word up to ``cap`` unlabelled examples, none from a sentence that tests it."""
-    streams = {name: records_of(source, labelled=False) for name, source in sources.items()}
-    gold = gold_records(list(records_of(test, labelled=True)))
-    labelled = _labelled(train, views, monitor)
+    column = shared_column(column, train, test, *sources.values())
+    streams = {name: records_of(source, labelled=False, column=column) for name, source in sources.items()}
+    gold = gold_records(list(records_of(test, labelled=True, column=column)))
+    labelled = _labelled(train, column, views, monitor)
     model = Model(
         terms={name: describe(Model(), name, Term(()), seen, {}) for name, seen in labelled.items()}
     )
@@ -106,9 +108,9 @@ def read_material(
     return Material(views, labelled, unlabelled, gold, questions)
 
 
-def _labelled(train: Source, views: Views, monitor: Monitor) -> dict[str, Observed]:
+def _labelled(train: Source, column: str | None, views: Views, monitor: Monitor) -> dict[str, Observed]:
     examples: dict[str, dict[tuple[str, int], Example]] = defaultdict(dict)
-    for record in check_labelled(locate(records_of(train, labelled=True), Model())):
+    for record in check_labelled(locate(records_of(train, labelled=True, column=column), Model())):
         example = example_of(record)
         examples[record.lemma or ""][example.place] = example
     parts = {

@@ -4,14 +4,13 @@ import re
 import reprlib
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 from ..errors import InputError
 from ..records import Record
 from .choices import chosen_sense
+from .columns import is_name_of
 from .streams import NOT_TEXT, is_text
-
-Item = TypeVar("Item")
 
 _WHOLE_NUMBER = re.compile(r"(-?\d{1,12})([.,]0*)?")
 
@@ -59,6 +58,14 @@ def record_values(record: Record) -> dict[str, Any]:
         "id": record.id,
     }
     return {name: value for name, value in values.items() if value is not None}
+
+
+def provenance(record: Record) -> dict[str, str]:
+    """Where a record was read, and the genre that its folder gave it, to be added to the output."""
+    echoed = (name for name, value in record.fields.items() if _note(value) == record.genre)
+    is_new = record.genre and record.fields and not any(is_name_of("genre", name) for name in echoed)
+    values = {"genre": record.genre if is_new else None, "source": record.origin}
+    return {name: value for name, value in values.items() if value}
 
 
 def by_sentence[Item](items: Iterable[Item], record_of: Callable[[Item], Record]) -> Iterator[list[Item]]:

@@ -11,16 +11,20 @@ from ..errors import InputError
 from ..records import Record
 from .bccwj import is_bccwj, read_bccwj
 from .conllu import read_conllu
-from .fields import make_record, record_values
-from .jsonl import JSONL_SUFFIXES, read_jsonl, read_text
+from .fields import record_values
+from .frames import DataFrame, frame_grid, is_frame
+from .jsonl import JSONL_SUFFIXES, object_record, read_jsonl, read_text
 from .keys import is_key, key_beside
+from .rows import table_records
 from .streams import STDIN, read_lines, suffix_of
-from .tables import TABLE_SUFFIXES, WORKBOOK_SUFFIXES, read_table, table_records
+from .tables import TABLE_SUFFIXES, WORKBOOK_SUFFIXES, Grid, OptionalColumn, find_tables, read_grids
 from .xml import read_xml
 
 Paths = str | Path | Iterable[str | Path]
-Source = str | Path | Iterable[str | Path | Record | Mapping[str, Any]]
+Item = str | Path | Record | Mapping[str, Any] | DataFrame
+Source = str | Path | DataFrame | Iterable[Item]
 
+_TABLE_SUFFIXES = (*WORKBOOK_SUFFIXES, *TABLE_SUFFIXES)
 # Office keeps a lock file named ~$... beside an open document.
 _HIDDEN = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
 _ADVICE = {
@@ -36,33 +40,57 @@ def input_files(paths: Paths) -> list[Path]:
     return [file for file, _ in _files_with_genres(paths)]
 
 
-def read_records(paths: Paths, *, labelled: bool | None) -> Iterator[Record]:
+def read_records(paths: Paths, *, labelled: bool | None, column: str | None = None) -> Iterator[Record]:
     """Stream a record for each line, row or instance, in order. ``-`` is standard input.
 
     A bad record is yielded with its ``error``; a file that cannot be read at all raises InputError.
-    Senses are read if ``labelled``, and with None from the files that have any. Files found in a folder take
-    its name as their default genre.
+    Senses are read if ``labelled``, and with None from the files that hold a person's labels. ``column``
+    names the text column of tables. Files found in a folder take its name as their default genre.
     """
     for file, genre in _files_with_genres(paths):
-        for record in _read_any(file) if labelled is None else _read_file(file, labelled=labelled):
+        for record in _read_file(file, labelled, column):
             yield replace(record, genre=genre) if genre and not record.genre else record
 
 
-def records_of(source: Source, *, labelled: bool | None) -> Iterator[Record]:
-    """From a path, or from any mix of paths, records, and dicts as in JSON Lines."""
-    items = [source] if isinstance(source, str | Path) else source
-    if isinstance(items, Sequence):  # a wrong name fails now, not after the files before it are read
-        input_files(item for item in items if isinstance(item, str | Path))
-    return (record for n, item in enumerate(items, 1) for record in _item_records(item, n, labelled))
+def records_of(source: Source, *, labelled: bool | None, column: str | None = None) -> Iterator[Record]:
+    """From a path or a DataFrame, or from any mix of those, records, and dicts as in JSON Lines."""
+    input_files(paths_among(source))  # A wrong name fails now, not after the files before it are read.
+    numbered = enumerate(items_of(source), 1)
+    return (record for n, item in numbered for record in _item_records(item, n, labelled, column))
 
 
-def _item_records(
-    item: str | Path | Record | Mapping[str, Any], number: int, labelled: bool | None
-) -> Iterable[Record]:
+def items_of(source: Source) -> Iterable[Item]:
+    """A single path or DataFrame is one item. Ask this, not the source, whether there is anything to read."""
+    return [source] if isinstance(source, str | Path) or is_frame(source) else source  # type: ignore[return-value,list-item]
+
+
+def paths_among(source: Source) -> list[Path]:
+    """The paths that are known without using up a stream."""
+    return [Path(item) for item in _listed(source) if isinstance(item, str | Path)]
+
+
+def shared_column(column: str | None, *sources: Source) -> str | None:
+    """``column`` for a job that reads several kinds of table: if one has it, the others need not."""
+    if column is None:
+        return None
+    files = input_files(path for source in sources for path in paths_among(source))
+    tables = [file for file in files if suffix_of(file) in _TABLE_SUFFIXES and file.is_file()]
+    frames = [item for source in sources for item in _listed(source) if is_frame(item)]
+    grids = chain(map(frame_grid, frames), (grid for file in tables for grid in read_grids(file, column)))
+    return OptionalColumn(column) if any(grid.header(column) for grid in grids) else column
+
+
+def _listed(source: Source) -> Sequence[Item]:
+    return items if isinstance(items := items_of(source), Sequence) else ()
+
+
+def _item_records(item: Any, number: int, labelled: bool | None, column: str | None) -> Iterable[Record]:
     if isinstance(item, str | Path):
-        return read_records(item, labelled=labelled)
+        return read_records(item, labelled=labelled, column=column)
+    if is_frame(item):
+        return _grid_records([frame_grid(item)], labelled, column)
     values = record_values(item) if isinstance(item, Record) else item
-    return [make_record(values, fields=values, origin=f"item {number}", labelled=labelled is not False)]
+    return [object_record(values, origin=f"item {number}", labelled=labelled is not False, column=column)]
 
 
 def strings(values: Iterable[str]) -> list[str]:
@@ -121,32 +149,25 @@ def _visible_files(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]
             yield path
 
 
-def _read_any(path: Path) -> Iterator[Record]:
-    """With the senses that the file has. Plain text and standard input are taken to have none."""
-    suffix = suffix_of(path)
-    if suffix in (*WORKBOOK_SUFFIXES, *TABLE_SUFFIXES):
-        rows = read_table(path)
-        return (record for row in rows for record in table_records([row], labelled="sense" in row.values))
-    if suffix == ".xml":
-        return read_xml(path, labelled=True, optional=True)
-    return _read_file(path, labelled=suffix in (*JSONL_SUFFIXES, ".conllu", ".spacy"))
+def _grid_records(grids: Sequence[Grid], labelled: bool | None, column: str | None) -> Iterator[Record]:
+    return (each for table in find_tables(grids, column) for each in table_records(table, labelled=labelled))
 
 
-def _read_file(path: Path, *, labelled: bool) -> Iterator[Record]:
-    suffix = suffix_of(path)
+def _read_file(path: Path, labelled: bool | None, column: str | None) -> Iterator[Record]:
+    suffix, with_senses = suffix_of(path), labelled is not False
     if suffix in WORKBOOK_SUFFIXES:
-        return table_records(read_table(path), labelled=labelled)
+        return _grid_records(read_grids(path, column), labelled, column)
     if suffix == ".xml":
-        return read_xml(path, labelled=labelled)
+        return read_xml(path, labelled=with_senses, optional=labelled is None)
     if suffix == ".spacy":
         from .docbin import read_docbin  # Only now is spaCy imported.
 
-        return read_docbin(path, labelled=labelled)
+        return read_docbin(path, labelled=with_senses)
     lines = read_lines(path)
     head = list(islice(lines, 1))
     first, lines = "".join(head), chain(head, lines)
     if suffix == ".conllu":
-        return read_conllu(lines, source=str(path), labelled=labelled)
+        return read_conllu(lines, source=str(path), labelled=with_senses)
     if is_bccwj(first):
         return read_bccwj(lines, source=str(path))
     if suffix == ".json" and (first.startswith("[") or first.strip() == "{"):
@@ -155,7 +176,12 @@ def _read_file(path: Path, *, labelled: bool) -> Iterator[Record]:
         )
     # A pipe has no suffix to go by.
     if suffix in JSONL_SUFFIXES or (not suffix and first.startswith('{"')):
-        return read_jsonl(lines, source=str(path), labelled=labelled)
-    if labelled or suffix in TABLE_SUFFIXES:
-        return table_records(read_table(path, lines=lines), labelled=labelled)
+        return read_jsonl(lines, source=str(path), labelled=with_senses, column=column)
+    if labelled or suffix in TABLE_SUFFIXES or (column is not None and _names_column(first, column)):
+        return _grid_records(read_grids(path, column, lines=lines), labelled, column)
     return read_text(lines, source=str(path))
+
+
+def _names_column(line: str, column: str) -> bool:
+    """Whether a pipe or a .txt file starts with a header that has this column."""
+    return bool(read_grids(STDIN, column, lines=iter([line]))[0].header(column))

@@ -3,28 +3,21 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from ..progress import Progress
 from .bccwj import is_bccwj
-from .inputs import Source, input_files, read_records
+from .frames import is_frame
+from .inputs import Source, input_files, items_of, paths_among, read_records
 from .streams import STDIN, open_bytes, read_lines, suffix_of
 from .tables import WORKBOOK_SUFFIXES
 
-T = TypeVar("T")
-_NOT_BY_LINE = (*WORKBOOK_SUFFIXES, ".xml", ".spacy", ".conllu")
+_NOT_BY_LINE = (".xml", ".spacy", ".conllu")
 _BLOCK_BYTES = 1 << 20
 
 
 def followed[T](records: Iterable[T], source: Source, progress: Progress, description: str) -> Iterable[T]:
     """The records of ``source``, through ``progress``. They are counted only if it asks."""
     return progress(_Hinted(records, source), description)
-
-
-def paths_among(source: Source) -> list[Path]:
-    """Those that are known without using up a stream."""
-    items = [source] if isinstance(source, str | Path) else source if isinstance(source, Sequence) else []
-    return [Path(item) for item in items if isinstance(item, str | Path)]
 
 
 class _Hinted[T]:
@@ -36,14 +29,18 @@ class _Hinted[T]:
 
     def __length_hint__(self) -> int:
         """0 if it cannot be known, as for a pipe."""
-        files = input_files(paths := paths_among(self._source))
-        if not all(file != STDIN and file.is_file() for file in files):
+        files, items = input_files(paths_among(self._source)), items_of(self._source)
+        if not (isinstance(items, Sequence) and all(file != STDIN and file.is_file() for file in files)):
             return 0
-        others = len(self._source) - len(paths) if isinstance(self._source, list | tuple) else 0
-        return others + sum(map(_count, files))
+        others = (len(item) if is_frame(item) else 1 for item in items if not isinstance(item, str | Path))
+        return sum(others) + sum(map(_count, files))
 
 
 def _count(file: Path) -> int:
+    if suffix_of(file) in WORKBOOK_SUFFIXES:
+        from .xlsx import count_rows
+
+        return count_rows(file)
     if suffix_of(file) in _NOT_BY_LINE or is_bccwj(next(read_lines(file), "")):
         return sum(1 for _ in read_records(file, labelled=False))
     with open_bytes(file) as stream:

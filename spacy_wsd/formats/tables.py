@@ -1,21 +1,19 @@
-"""Tables of any kind: finding the header, and turning rows into records."""
+"""Tables of any kind: CSV and TSV files, the sheets of a workbook, and DataFrames."""
 
-import datetime
 import logging
-import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import InputError
-from ..records import Record
-from .columns import find_columns, header_score, missing_column
-from .delimited import HEADER_WITHIN_ROWS, Cells, delimited_lines, read_delimited
-from .fields import make_record
-from .marker import unmark
+from ..records import SheetRow
+from .cells import HEADER_WITHIN_ROWS, Cells, is_empty, spelled
+from .columns import listed_titles, missing_column
+from .delimited import delimited_lines, read_delimited
+from .header import find_header, header_score, likeliest_header, text_position
 from .streams import NOT_TEXT, read_lines, suffix_of, write_lines
 
 logger = logging.getLogger(__name__)
@@ -23,38 +21,113 @@ logger = logging.getLogger(__name__)
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 TABLE_SUFFIXES = (".xlsx", ".csv", ".tsv")
 """Those that can be written."""
-LIST_SEPARATOR = " | "
-"""Between several values in one cell."""
 
-_CELL_REFERENCE = re.compile(r"=\$?[A-Za-z]{1,3}\$?\d+")
-_EXCEL_ERRORS = ("#N/A", "#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!")
+
+class OptionalColumn(str):
+    """The name of a text column that a table may lack, in which case the usual names apply to it."""
 
 
 class Row(NamedTuple):
-    """A row's cells by column name, and the values of the columns that we know, by field name."""
+    """A row below the header, with its cells by column name."""
 
     origin: str
     cells: dict[str, Any]
-    values: dict[str, Any]
     error: str | None
+    sheet_row: SheetRow | None
 
 
-def read_table(path: Path, *, lines: Iterator[str] | None = None) -> Iterator[Row]:
-    """Stream the rows below the header of a CSV or TSV file, or of each sheet that has a text column.
+@dataclass(frozen=True)
+class Table:
+    """A table whose header has been found. Its rows can be read once."""
 
-    Pass ``lines`` if the file is already open. Empty rows at the end are left out.
-    """
+    source: str
+    header: Cells
+    text: int
+    """The position of the text column."""
+    sample: Sequence[Cells]
+    """The first rows that are not empty."""
+    body: Iterator[Cells]
+    sheet: str | None = None
+
+    @property
+    def titles(self) -> list[str]:
+        return [spelled(value) for value in self.header.values]
+
+    def rows(self) -> Iterator[Row]:
+        """Stream the rows, with the empty ones among them but not those at the end."""
+        titles = self.titles
+        names: dict[str, None] = {}
+
+        def named(number: int, values: Sequence[Any], error: str | None = None) -> Row:
+            width = max(len(titles), len(values))
+            for position in range(len(names), width):
+                title = titles[position] if position < len(titles) else ""
+                is_usable = title and title not in names
+                names[title if is_usable else f"{title or 'column'} [{position + 1}]"] = None
+            place = None if self.sheet is None else SheetRow(self.sheet, self.header.number, number)
+            cells = dict(zip_longest(islice(names, width), values))
+            return Row(f"{self.source}:{number}", cells, error, place)
+
+        previous = self.header.number
+        for row in self.body:
+            if row.error or not is_empty(row.values):
+                yield from (named(number, ()) for number in range(previous + 1, row.number))
+                yield named(*row)
+                previous = row.number
+
+
+class Grid(NamedTuple):
+    """The rows of a file or sheet, among which a header is yet to be found."""
+
+    source: str
+    head: list[Cells]
+    rest: Iterator[Cells]
+    sheet: str | None = None
+
+    @classmethod
+    def of(cls, source: str, rows: Iterator[Cells], sheet: str | None = None) -> Grid:
+        return cls(source, list(islice(rows, 2 * HEADER_WITHIN_ROWS)), rows, sheet)
+
+    def header(self, column: str | None) -> Cells | None:
+        return find_header(self.head[:HEADER_WITHIN_ROWS], column)
+
+
+def read_grids(path: Path, column: str | None, *, lines: Iterator[str] | None = None) -> list[Grid]:
+    """One for a CSV or TSV file, and one for each visible sheet of a workbook. ``lines`` is the open file."""
     if suffix_of(path) in WORKBOOK_SUFFIXES:
-        yield from _workbook_rows(path)
-        return
-    rows = read_delimited(lines or read_lines(path), usual_separator=_separator(path))
-    header, rows = _find_header(rows)
-    if not header_score(header.values):
-        reason = f"{NOT_TEXT}." if header.error == NOT_TEXT else missing_column("text", header.values)
-        if suffix_of(path) == ".txt":
-            reason += " For plain text, `train` has --unlabelled: repeat it before each file or folder."
-        raise InputError(f"{path}: {reason}")
-    yield from _named_rows(header, (_check_width(row, header) for row in rows), source=str(path))
+        from .xlsx import read_sheets  # openpyxl is slow to import.
+
+        return [Grid.of(str(path), rows, title) for title, rows in read_sheets(path)]
+    rows = read_delimited(
+        lines or read_lines(path),
+        usual_separator=_separator(path),
+        score=partial(_score_with_either_name, column=column),
+        source=str(path),
+    )
+    return [Grid.of(str(path), rows)]
+
+
+def find_tables(grids: Sequence[Grid], column: str | None) -> list[Table]:
+    """Those of one file's grids that have a text column. Raises InputError if there is none."""
+    if isinstance(column, OptionalColumn) and not any(grid.header(column) for grid in grids):
+        column = None
+    headed = [(grid, grid.header(column)) for grid in grids]
+    if not (count := sum(header is not None for _, header in headed)):
+        raise InputError(f"{grids[0].source}: {_why_no_header(grids, column)}")
+    tables = []
+    for grid, header in headed:
+        if header:
+            source = f"{grid.source}[{grid.sheet}]" if count > 1 else grid.source
+            tables.append(_table(grid, header, column, source))
+        elif not is_empty(likeliest_header(grid.head)):
+            logger.warning("%s: sheet %s has no text column and is not read.", grid.source, grid.sheet)
+    return tables
+
+
+def read_table(path: Path, *, column: str | None = None) -> Iterator[Row]:
+    """Stream the rows below the header of a CSV or TSV file, or of each sheet that has a text column."""
+    for table in find_tables(read_grids(path, column), column):
+        yield from table.rows()
 
 
 def write_table(
@@ -72,7 +145,7 @@ def write_table(
     """
     check_table_name(path)
     if suffix_of(path) in WORKBOOK_SUFFIXES:
-        from .xlsx import write_workbook  # openpyxl is slow to import.
+        from .xlsx import write_workbook
 
         write_workbook(path, header, rows, choices=choices or {}, widths=widths or {})
     else:
@@ -84,106 +157,40 @@ def check_table_name(path: Path) -> None:
         raise InputError(f"{path}: a table's name must end in one of {', '.join(TABLE_SUFFIXES)}.")
 
 
-def table_records(rows: Iterable[Row], *, labelled: bool) -> Iterator[Record]:
-    """A record for each row. Empty rows are kept only in unlabelled data, where output must line up."""
-    for row in rows:
-        if labelled and "sense" not in row.values:
-            raise InputError(f"{row.origin.rpartition(':')[0]}: {missing_column('sense', row.cells)}")
-        if labelled and _is_empty(row.cells.values()) and not row.error:
-            continue
-        values: dict[str, Any] = {field: _spelled(value) for field, value in row.values.items()}
-        if labelled and not values.get("start"):
-            values = {field: composed(value) for field, value in values.items()}
-        values["sense"] = values.get("sense", "").split(LIST_SEPARATOR)
-        record = make_record(values, fields=row.cells, origin=row.origin, labelled=labelled)
-        if labelled and isinstance(row.values["sense"], datetime.date | datetime.time):
-            record = replace(record, error="Excel made the sense a date; format the column as text")
-        if labelled and row.values["sense"] in _EXCEL_ERRORS:
-            record = replace(record, error=f"the sense is Excel's error {row.values['sense']}; correct it")
-        if labelled and any(map(_CELL_REFERENCE.fullmatch, record.senses)):
-            record = replace(record, error="the sense is a formula that stayed text; copy the value instead")
-        if row.error:
-            record = replace(record, error=row.error)
-        yield record if record.error else unmark(record)
-
-
-def composed(text: str) -> str:
-    """The same text, however a system saves a line break in a cell, or が."""
-    return unicodedata.normalize("NFC", text).replace("\r\n", "\n")
-
-
 def _separator(path: Path) -> str:
     return "," if suffix_of(path) == ".csv" else "\t"
 
 
-def _spelled(value: Any) -> str:
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return "" if value is None else str(value)
+def _score_with_either_name(row: Sequence[Any], column: str | None) -> int:
+    return header_score(row, column) or header_score(row)
 
 
-def _is_empty(values: Iterable[Any]) -> bool:
-    return not any(_spelled(value).strip() for value in values)
+def _why_no_header(grids: Sequence[Grid], column: str | None) -> str:
+    if any(row.error == NOT_TEXT for grid in grids for row in grid.head[:1]):
+        return f"{NOT_TEXT}."
+    titles = [title for grid in grids for title in likeliest_header(grid.head)]
+    if column is not None:
+        return f"has no column {column!r}. Give --column one of {listed_titles(titles) or 'its titles'}."
+    reason = missing_column("text", titles)
+    if suffix_of(Path(grids[0].source)) == ".txt":
+        reason += " For plain text, `train` has --unlabelled: repeat it before each file or folder."
+    return reason
 
 
-def _workbook_rows(path: Path) -> Iterator[Row]:
-    from .xlsx import read_sheets
-
-    tables, others = [], {}
-    for title, all_rows in read_sheets(path):
-        header, rows = _find_header(all_rows)
-        if header_score(header.values):
-            tables.append((title, header, rows))
-        elif not _is_empty(header.values):
-            others[title] = header.values
-    if not tables:
-        raise InputError(f"{path}: {missing_column('text', chain(*others.values()))}")
-    for title in others:
-        logger.warning("%s: sheet %s has no text column and is not read.", path, title)
-    for title, header, rows in tables:
-        yield from _named_rows(header, rows, source=f"{path}[{title}]" if len(tables) > 1 else str(path))
+def _table(grid: Grid, header: Cells, column: str | None, source: str) -> Table:
+    below = [row for row in grid.head if row.number > header.number]
+    sample = [row for row in below if not is_empty(row.values) and row.values != header.values]
+    text = text_position(header, sample, column, source=source)
+    if any(not is_empty(row.values) for row in grid.head if row.number < header.number):
+        logger.warning("%s: row %d is the header; the rows above it are not read.", source, header.number)
+    logger.info("%s: the text is in the column %s.", source, listed_titles([header.values[text]]))
+    body: Iterator[Cells] = chain(below, grid.rest)
+    if grid.sheet is None:
+        body = (_with_width_checked(row, header) for row in body)
+    return Table(source, header, text, sample, body, grid.sheet)
 
 
-def _find_header(rows: Iterator[Cells]) -> tuple[Cells, Iterator[Cells]]:
-    """The row near the top that names the most fields, and the rows below it."""
-    head = list(islice(rows, HEADER_WITHIN_ROWS))
-    header = max(
-        head,
-        key=lambda row: (header_score(row.values), row.error == NOT_TEXT, not _is_empty(row.values)),
-        default=Cells(0, []),
-    )
-    return header, chain(head[header.number :], rows)
-
-
-def _check_width(row: Cells, header: Cells) -> Cells:
-    if row.error or _is_empty(row.values[len(header.values) :]):
+def _with_width_checked(row: Cells, header: Cells) -> Cells:
+    if row.error or is_empty(row.values[len(header.values) :]):
         return row
     return row._replace(error="has more cells than the header; put quotes around text with a separator in it")
-
-
-def _named_rows(header: Cells, rows: Iterator[Cells], *, source: str) -> Iterator[Row]:
-    columns = find_columns(header.values)
-    titles = [_spelled(value) for value in header.values]
-    for position in columns.values():
-        if titles.count(titles[position]) > 1:
-            raise InputError(f"{source}: two columns are called {titles[position]}. Rename one.")
-    if header.number > 1:
-        logger.warning("%s: row %d is the header; the rows above it are not read.", source, header.number)
-    names: dict[str, None] = {}
-
-    def named(number: int, values: Sequence[Any], error: str | None = None) -> Row:
-        for position in range(len(names), max(len(titles), len(values))):
-            title = titles[position] if position < len(titles) else ""
-            names[title if title and title not in names else f"{title or 'column'} [{position + 1}]"] = None
-        cells = dict(zip_longest(islice(names, max(len(titles), len(values))), values))
-        known = {field: cells[titles[position]] for field, position in columns.items()}
-        return Row(f"{source}:{number}", cells, known, error)
-
-    previous = header.number
-    for row in rows:
-        if _is_empty(row.values) and not row.error:
-            continue
-        yield from (named(number, ()) for number in range(previous + 1, row.number))
-        previous = row.number
-        # Tables that were pasted together repeat their header.
-        yield named(row.number, ()) if row.values == header.values else named(*row)

@@ -6,8 +6,9 @@ from itertools import chain, islice
 from pathlib import Path
 
 from ..errors import InputError
+from .cells import HEADER_WITHIN_ROWS, Cells
 from .columns import COLUMN_NAMES, find_columns
-from .delimited import HEADER_WITHIN_ROWS, Cells, read_delimited
+from .delimited import read_delimited
 from .streams import read_lines
 
 _NAMES = {

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from ..records import Record
 from .marker import mark, unmark
-from .tables import composed, write_table
+from .rows import composed
+from .tables import write_table
 
 _WIDTHS = {
     "term": 14,

@@ -1,6 +1,7 @@
 """Excel workbooks."""
 
 import io
+import logging
 import re
 import warnings
 import zipfile
@@ -17,8 +18,11 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from ..errors import InputError
-from .delimited import Cells
+from .cells import Cells, Uncalculated
 from .streams import check_unpacked_size, create_bytes, escape_non_text, read_bytes
+from .workbook_parts import sheet_parts, uncalculated_cells
+
+logger = logging.getLogger(__name__)
 
 MAX_ROWS = 1_048_576
 MAX_CELL_CHARACTERS = 32_767
@@ -27,20 +31,39 @@ _CHOICES_SHEET = "choices"
 # The format spells characters that XML cannot hold as _x000D_, and a literal "_x000D_" as _x005F_x000D_.
 _NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 _ESCAPED = re.compile("_x([0-9A-Fa-f]{4})_")
+_LEADING_ZEROS = re.compile(r"00+(?:\\?-0+)*")
 _WRAPPED = Alignment(wrap_text=True, vertical="top")
+
+
+def open_workbook(path: Path) -> zipfile.ZipFile:
+    """The workbook as a zip file in memory."""
+    return _archive(path, read_bytes(path))
 
 
 def read_sheets(path: Path) -> Iterator[tuple[str, Iterator[Cells]]]:
     """The name and rows of each visible sheet. A formula gives the value that Excel last showed."""
-    content = io.BytesIO(read_bytes(path))
-    with _reporting_damage(path), zipfile.ZipFile(content) as archive:
-        check_unpacked_size(path, sum(member.file_size for member in archive.infolist()))
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # They are about styles, which we do not read.
-            workbook = load_workbook(content, read_only=True, data_only=True, keep_links=False)
+    archive, workbook = _load(path)
     for sheet in workbook.worksheets:
         if sheet.sheet_state == "visible":
-            yield sheet.title, _rows(path, sheet)
+            yield sheet.title, _rows(path, archive, sheet)
+        elif sheet.title != _CHOICES_SHEET:
+            logger.warning("%s: sheet %s is hidden and is not read.", path, sheet.title)
+
+
+def count_rows(path: Path) -> int:
+    """About how many rows the visible sheets have, by the sizes that they record."""
+    sheets = _load(path)[1].worksheets
+    return sum(sheet.max_row or 0 for sheet in sheets if sheet.sheet_state == "visible")
+
+
+def cell_text(value: str, *, place: str) -> str:
+    """The text as a workbook stores it. Raises InputError if it is too long for a cell."""
+    text = _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", escape_non_text(value))
+    if len(text) > MAX_CELL_CHARACTERS:  # openpyxl would cut it short without a word.
+        raise InputError(
+            f"{place}: an Excel cell holds at most {MAX_CELL_CHARACTERS:,} characters. Write .csv or .jsonl."
+        )
+    return text
 
 
 def write_workbook(
@@ -80,7 +103,8 @@ def write_workbook(
 
 
 @contextmanager
-def _reporting_damage(path: Path) -> Iterator[None]:
+def reporting_damage(path: Path) -> Iterator[None]:
+    """Turn whatever reading a workbook raises into an InputError."""
     try:
         yield
     except InputError:
@@ -91,27 +115,50 @@ def _reporting_damage(path: Path) -> Iterator[None]:
         ) from error
 
 
-def _rows(path: Path, sheet: Any) -> Iterator[Cells]:
+def _archive(path: Path, content: bytes) -> zipfile.ZipFile:
+    with reporting_damage(path):
+        archive = zipfile.ZipFile(io.BytesIO(content))
+    check_unpacked_size(path, sum(member.file_size for member in archive.infolist()))
+    return archive
+
+
+def _load(path: Path) -> tuple[zipfile.ZipFile, Any]:
+    archive = _archive(path, content := read_bytes(path))
+    with reporting_damage(path), warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # They are about styles and extensions, which we do not read.
+        return archive, load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
+
+
+def _rows(path: Path, archive: zipfile.ZipFile, sheet: Any) -> Iterator[Cells]:
     sheet.reset_dimensions()  # Some programs record a wrong size, which would hide rows.
-    with _reporting_damage(path):
-        for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
+    with reporting_damage(path):
+        with archive.open(sheet_parts(archive)[sheet.title]) as stream:
+            formulas = uncalculated_cells(stream)
+        for number, row in enumerate(sheet.iter_rows(), 1):
             if number > MAX_ROWS:
                 raise ValueError(f"more than {MAX_ROWS:,} rows")
-            yield Cells(number, [_unescape(value) for value in row])
+            values = [_value(cell) for cell in row]
+            for column, formula in formulas.get(number, {}).items():
+                values[column - 1] = Uncalculated(formula)
+            yield Cells(number, values)
 
 
-def _unescape(value: Any) -> Any:
-    return _ESCAPED.sub(lambda match: chr(int(match[1], 16)), value) if isinstance(value, str) else value
+def _value(cell: Any) -> Any:
+    """A code that Excel shows with leading zeros, such as 000123 or 060-0001, is read as that text."""
+    value = cell.value
+    if isinstance(value, str):
+        return _ESCAPED.sub(lambda match: chr(int(match[1], 16)), value)
+    if type(value) is int and value >= 0 and _LEADING_ZEROS.fullmatch(pattern := cell.number_format):
+        digits = str(value).zfill(pattern.count("0"))
+        if len(digits) == pattern.count("0"):
+            return pattern.replace("\\", "").replace("0", "{}").format(*digits)
+    return value
 
 
 def _cell(sheet: Any, value: Any, place: str) -> Any:
     if value is not None and not isinstance(value, str):
         return WriteOnlyCell(sheet, value)
-    text = _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", escape_non_text(value or ""))
-    if len(text) > MAX_CELL_CHARACTERS:  # openpyxl would cut it short without a word.
-        raise InputError(
-            f"{place}: an Excel cell holds at most {MAX_CELL_CHARACTERS:,} characters. Write .csv or .jsonl."
-        )
+    text = cell_text(value or "", place=place)
     cell = WriteOnlyCell(sheet, text or None)
     cell.number_format = "@"  # So that a typed label such as 1.10 or 1-2 stays as typed.
     if text:

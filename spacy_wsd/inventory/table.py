@@ -11,11 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
+from ..formats.cells import HEADER_WITHIN_ROWS, LIST_SEPARATOR, Cells
 from ..formats.columns import COLUMN_NAMES
-from ..formats.delimited import HEADER_WITHIN_ROWS, Cells, read_delimited
+from ..formats.delimited import read_delimited
 from ..formats.marker import unmark
 from ..formats.streams import read_lines, suffix_of
-from ..formats.tables import LIST_SEPARATOR, WORKBOOK_SUFFIXES
+from ..formats.tables import WORKBOOK_SUFFIXES
 from ..records import Record
 
 logger = logging.getLogger(__name__)

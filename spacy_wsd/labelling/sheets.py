@@ -8,7 +8,7 @@ from pathlib import Path
 from ..errors import InputError
 from ..finding.terms import TermFinder
 from ..formats.choices import choice
-from ..formats.inputs import Source, records_of, strings
+from ..formats.inputs import Source, records_of, shared_column, strings
 from ..formats.lengths import followed
 from ..formats.tables import check_table_name
 from ..formats.worksheet import Line, write_worksheet
@@ -37,6 +37,7 @@ def start(
     output: str | Path,
     *,
     terms: Iterable[str],
+    column: str | None = None,
     rows: int = ROWS,
     overwrite: bool = False,
     monitor: Monitor = SILENT,
@@ -48,7 +49,7 @@ def start(
     if not names:
         raise InputError("Name the terms to label, each in its dictionary form.")
     lines = []
-    for name, seen in _pools(Model(), names, text, (), monitor):
+    for name, seen in _pools(Model(), names, text, (), column, monitor):
         choices = _dictionary_choices(name)
         lines += [Line(_record(name, seen.examples[n]), choices) for n in choose(seen, rows)]
     advice = "Give each in its dictionary form, with a --term of its own."
@@ -60,6 +61,7 @@ def suggest(
     output: str | Path,
     *,
     unlabelled: Source = (),
+    column: str | None = None,
     terms: Iterable[str] = (),
     rows: int = ROWS,
     skip: Source = (),
@@ -75,7 +77,7 @@ def suggest(
     if not (terms or (names := [name for name in names if loaded.terms[name].forms])):
         raise InputError(f"{model} has no terms of your own. Name the dictionary's words with --term.")
     lines = []
-    for name, seen in _pools(loaded, names, unlabelled, skip, monitor):
+    for name, seen in _pools(loaded, names, unlabelled, skip, column, monitor):
         term = loaded.terms[name]
         choices = _term_choices(name, term)
         probabilities = term.probabilities(seen.features, loaded.settings.method)
@@ -131,12 +133,13 @@ def _stored_terms(model: Model, terms: Iterable[str], source: str | Path) -> lis
 
 
 def _pools(
-    model: Model, names: Sequence[str], text: Source, skip: Source, monitor: Monitor
+    model: Model, names: Sequence[str], text: Source, skip: Source, column: str | None, monitor: Monitor
 ) -> Iterator[tuple[str, Observed]]:
     """Each term's labelled examples, and a sample of the unlabelled ones to choose from."""
-    skipped = {record.text for record in records_of(skip, labelled=False)}
+    column = shared_column(column, text, skip)
+    skipped = {record.text for record in records_of(skip, labelled=False, column=column)}
     finder = TermFinder(known_forms(model, names, ()))
-    records = followed(records_of(text, labelled=False), text, monitor.progress, "Reading")
+    records = followed(records_of(text, labelled=False, column=column), text, monitor.progress, "Reading")
     new = sample(records, names, finder, cap=MAX_POOL)
     for name in monitor.progress(names, "Choosing"):
         stored = model.graphs[name].examples if name in model.graphs else []

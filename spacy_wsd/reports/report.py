@@ -9,8 +9,8 @@ from ..cooccurrence.senses import SenseTable, SenseTally
 from ..cooccurrence.settings import check_positive
 from ..errors import InputError
 from ..files import replacing
-from ..formats.inputs import Source, check_output, records_of
-from ..formats.lengths import followed, paths_among
+from ..formats.inputs import Source, check_output, paths_among, records_of
+from ..formats.lengths import followed
 from ..model.folder import DICTIONARY, load_model
 from ..parsing.chunks import analysable
 from ..progress import SILENT, Monitor
@@ -27,6 +27,7 @@ def report(
     output: str | Path,
     *,
     model: str | Path = DICTIONARY,
+    column: str | None = None,
     words: Iterable[str] = (),
     top: int | None = None,
     threshold: float = 0.0,
@@ -44,7 +45,7 @@ def report(
         raise InputError(f"{output}: a report's name must end in .html.")
     tagger = Tagger(load_model(model), threshold=threshold)
     reader = MentionReader(tagger, words)
-    records = with_gold_placed(records_of(source, labelled=None), tagger.model)
+    records = with_gold_placed(records_of(source, labelled=None, column=column), tagger.model)
     with replacing(output) as scratch:
         scratch.touch()  # a folder that cannot be written to fails now, not after the parse
         found, table = _gather(reader.read(followed(records, source, monitor.progress, "Tagging")))

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError, ModelError
-from ..formats.inputs import Source, records_of, strings
+from ..formats.inputs import Source, items_of, records_of, shared_column, strings
 from ..formats.labels import check_labelled
 from ..formats.lengths import followed
-from ..formats.tables import composed
+from ..formats.rows import composed
 from ..learners.graph import Example
 from ..model.core import Model
 from ..model.folder import BUNDLED, check_destination, check_model, load_model, save_model, writing
@@ -39,6 +39,7 @@ def train(
     *,
     unlabelled: Source = (),
     like: Source = (),
+    column: str | None = None,
     thesaurus: str | Path | None = None,
     vectors: str | Path | None = None,
     overwrite: bool = False,
@@ -49,9 +50,10 @@ def train(
     """Train a model and save it in the folder ``output``. ``settings`` are those of `Settings`.
 
     ``like`` is a sample of the text to be tagged: the unlabelled examples closest to it are chosen.
+    ``column`` names the text column of the tables that have it.
     With ``on_quality``, the terms are cross-validated, and it is called with the result.
     """
-    if like:
+    if items_of(like):
         settings.setdefault("select", "closest")
     empty = Model(
         settings=Settings(**settings),
@@ -63,7 +65,9 @@ def train(
             f"{empty.settings.method} reads no vectors with the paper's views. Add --views rich."
         )
     check_destination(Path(output).expanduser(), overwrite=overwrite)
-    model, quality = _with_examples(empty, labelled, unlabelled, like, monitor, validate=bool(on_quality))
+    model, quality = _with_examples(
+        empty, labelled, unlabelled, like, column, monitor, validate=bool(on_quality)
+    )
     if not model.terms:
         raise InputError("There is no labelled example to train on. Each needs a text, a term and a sense.")
     save_model(model, output, overwrite=overwrite)
@@ -78,6 +82,7 @@ def add(
     *,
     unlabelled: Source = (),
     like: Source = (),
+    column: str | None = None,
     output: str | Path | None = None,
     on_quality: OnQuality = None,
     monitor: Monitor = SILENT,
@@ -86,7 +91,7 @@ def add(
     with _changing(model, output) as change:
         before = change.model
         change.model, quality = _with_examples(
-            before, labelled, unlabelled, like, monitor, validate=bool(on_quality)
+            before, labelled, unlabelled, like, column, monitor, validate=bool(on_quality)
         )
     if change.model.store == before.store and _senses(change.model) == _senses(before):
         logger.warning("Nothing is new to %s.", model)
@@ -101,6 +106,7 @@ def remove(
     examples: Source = (),
     terms: Iterable[str] = (),
     containing: Iterable[str] = (),
+    column: str | None = None,
     output: str | Path | None = None,
     monitor: Monitor = SILENT,
 ) -> Model:
@@ -109,7 +115,7 @@ def remove(
     A listed sentence goes from every term, labelled or not, so that its text is gone from the model.
     """
     names, parts = set(strings(terms)), strings(containing)
-    listed = _listed_sentences(examples)
+    listed = _listed_sentences(examples, column)
     if "" in parts or not (names or parts or listed):
         raise InputError("Say what to remove: terms, a file of sentences, or text that they contain.")
 
@@ -153,9 +159,9 @@ def export(model: str | Path, output: str | Path, *, overwrite: bool = False) ->
     return bare
 
 
-def _listed_sentences(examples: Source) -> dict[str, str]:
+def _listed_sentences(examples: Source, column: str | None) -> dict[str, str]:
     """Each with its origin. A bad row is refused, since its sentence would stay in the model."""
-    records = list(records_of(examples, labelled=False))
+    records = list(records_of(examples, labelled=False, column=column))
     check_labelled(record for record in records if record.error)
     return {text: record.origin for record in records if (text := _plain(record.text))}
 
@@ -178,7 +184,14 @@ def _senses(model: Model) -> dict[str, tuple[TermSense, ...]]:
 
 
 def _with_examples(
-    model: Model, labelled: Source, unlabelled: Source, like: Source, monitor: Monitor, *, validate: bool
+    model: Model,
+    labelled: Source,
+    unlabelled: Source,
+    like: Source,
+    column: str | None,
+    monitor: Monitor,
+    *,
+    validate: bool,
 ) -> tuple[Model, Quality]:
     quality = Quality(model.settings.method, {})
 
@@ -187,12 +200,13 @@ def _with_examples(
         if validate:
             quality.terms.update({name: cross_validate(seen, model.settings) for name, seen in terms.items()})
 
+    column = shared_column(column, labelled, unlabelled, like)
     streams = [
-        followed(records_of(text, labelled=False), text, monitor.progress, "Reading")
+        followed(records_of(text, labelled=False, column=column), text, monitor.progress, "Reading")
         for text in (unlabelled, like)
     ]
     known = {name: [sense.id for sense in term.senses] for name, term in model.terms.items()}
-    usable = check_labelled(locate(records_of(labelled, labelled=True), model), known)
+    usable = check_labelled(locate(records_of(labelled, labelled=True, column=column), model), known)
     return training.add_examples(
         model, usable, *streams, monitor=replace(monitor, observed=observed)
     ), quality

@@ -134,6 +134,7 @@ def test_tagged_lines_echo_the_input(tmp_path):
     good, bad = map(
         json.loads, gzip.decompress((tmp_path / "out.jsonl.gz").read_bytes()).decode().splitlines()
     )
+    assert good.pop("source").endswith("a.jsonl:1")
     assert good == {"n": [1], "text": "手\u2028", "senses": [ANSWER.to_json()]}
     assert (bad["line"], bad["senses"]) == ("broken", [])
     assert "a.jsonl:2: is not JSON" in bad["error"]

@@ -15,7 +15,19 @@ EXPECTED = [("①髙橋さんが\n手を洗う, 二度。", "手", ("1.10",)), (
 
 
 def answer(lemma, sense):
-    return Answer(0, 1, lemma, sense, None, 0.75, None, None, "examples", False, ())
+    return Answer(
+        "手と足".index(lemma),
+        "手と足".index(lemma) + 1,
+        lemma,
+        sense,
+        None,
+        0.75,
+        None,
+        None,
+        "examples",
+        False,
+        (),
+    )
 
 
 def read(path, content=None, *, labelled=True):
@@ -153,10 +165,10 @@ def test_a_tagged_sheet_keeps_its_rows_and_columns(tmp_path):
     both = [answer("手", "hand"), answer("足", "foot")]
     write_tagged(tmp_path / "out.xlsx", zip(records, [both, [], both], strict=True))
     assert list(load_workbook(tmp_path / "out.xlsx").active.values) == [
-        ("文", "単語", "語義", "日付", "predicted sense", "score", "found"),
-        ("手と足", "足", "mine", day, "foot", 0.75, None),
-        (None,) * 7,
-        ("手と足", None, None, 7, "hand | foot", "0.75 | 0.75", "手 | 足"),
+        ("文", "単語", "語義", "日付", "predicted sense", "score", "found", "source"),
+        ("手と足", "足", "mine", day, "foot", 0.75, None, f"{tmp_path / 'a.xlsx'}:2"),
+        (*[None] * 7, f"{tmp_path / 'a.xlsx'}:3"),
+        ("手と足", None, None, 7, "hand | foot", "0.75 | 0.75", "手 | 足", f"{tmp_path / 'a.xlsx'}:4"),
     ]
     assert read(tmp_path / "out.xlsx")[0].senses == ("mine",)
 
@@ -177,9 +189,9 @@ def test_what_is_written_reads_back(tmp_path_factory, name, cells):
 @pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])
 def test_a_missing_column_is_named_with_those_that_were_found(tmp_path, name):
     for header, message in [
-        (["受付日", "お客様の声"], "no text column among '受付日', 'お客様の声'.*text or 文"),
+        (["受付日", "お客様の声"], "no text column among '受付日', 'お客様の声'.*--column"),
         (["文", "どの意味か"], "no sense column among '文', 'どの意味か'.*sense or 語義"),
-        (["長" * 999] * 99, r"among ('長{20}', ){8}\.\.\."),
+        (["長" * 999] * 99, r"among ('長{60}', ){12}\.\.\."),
     ]:
         write_table(tmp_path / name, header, [["手を洗う。", "手"]])
         with pytest.raises(InputError, match=message):
