@@ -50,7 +50,7 @@ def without_encoder(seen: Observed, encoder: str) -> Observed:
 def answers(seen: Observed, kept: list[Example], test: Observed, settings: Settings) -> list[Ranking]:
     wanted = set(kept)
     rows = seen.take([n for n, example in enumerate(seen.examples) if example in wanted])
-    term = fit_terms({"": rows}, settings)[""].term
+    term = fit_terms({"": rows}, settings, own=[""])[""].term
     options = [Option("", sense.id, None, None, None) for sense in term.senses]
     return Candidates(options, np.ones(len(options)), term).by_examples(test.features, settings.method)
 

@@ -49,7 +49,7 @@ def revealing(pool: Observed, rows: list[int]) -> Observed:
 
 
 def fitted(seen: Observed) -> Term:
-    return fit_terms({"": seen}, SETTINGS)[""].term
+    return fit_terms({"": seen}, SETTINGS, own=[""])[""].term
 
 
 def chosen_models(pool: Observed) -> Iterator[Term]:

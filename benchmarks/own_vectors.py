@@ -66,7 +66,7 @@ def outcomes(
     for model in models:
         features = Features.stack([model.views(*batch) for batch in batches])
         seen = Observed(train, features.take(slice(len(train))), [])
-        term = fit_terms({word: seen}, model.settings)[word].term
+        term = fit_terms({word: seen}, model.settings, own=[word])[word].term
         answers = term.probabilities(features.take(slice(len(train), None)), model.settings.method).argmax(
             axis=1
         )

@@ -35,7 +35,7 @@ def run_trial(trial: Condition, material: Material, *, seeds: int, keep: int) ->
     for seed in range(seeds):
         settings = Settings(method=trial.method, views=trial.views, select=trial.select, keep=keep, seed=seed)
         observed = {name: _examples(name, trial, material, settings) for name in material.labelled}
-        for name, (term, _) in fit_terms(observed, settings).items():
+        for name, (term, _) in fit_terms(observed, settings, own=observed).items():
             items, features = material.questions[name]
             probabilities = term.probabilities(
                 material.views.only(features, rich=settings.rich), trial.method

@@ -15,18 +15,22 @@ class Method(NamedTuple):
     module: str
     views: Literal["paper", "rich"]
     graph: Literal["overlap", "nearest", "none"]
+    uses_torch: bool = False
+    """Training needs torch, and is too slow to be cross-validated."""
 
 
 DEFAULT_METHOD = "diffusion"
 METHODS = {
     "diffusion": Method("diffusion", "rich", "nearest"),
-    "planetoid": Method("planetoid", "paper", "overlap"),
+    "planetoid": Method("planetoid", "paper", "overlap", uses_torch=True),
     "svm": Method("svm", "paper", "none"),
     "mfs": Method("most_frequent", "paper", "none"),
     "label-propagation": Method("label_propagation", "paper", "overlap"),
     "self-training": Method("self_training", "paper", "none"),
     "co-training": Method("co_training", "paper", "none"),
     "fujita": Method("fujita", "paper", "none"),
+    "mixture": Method("mixture", "paper", "none"),
+    "vae": Method("vae", "paper", "none", uses_torch=True),
 }
 
 

@@ -25,6 +25,8 @@ class Examples:
     """Which sparse features describe the target and the two words on each side; the rest are context."""
     is_collocation: np.ndarray
     """Which sparse features name a content word that is tied to the target."""
+    learns_shares: bool = False
+    """Nothing else tells how common the senses are, so the learner may judge that from the rows."""
 
     @property
     def senses(self) -> int:
@@ -45,6 +47,14 @@ class Classifier:
     """(width, units)"""
     bias: np.ndarray
     head: Mapping[str, np.ndarray] = field(default_factory=dict)
+
+    def blended(self, other: Classifier, weight: float) -> Classifier:
+        """The weighted mean of two classifiers without heads. ``weight`` is that of ``other``."""
+        return Classifier(
+            (1 - weight) * self.sparse_weights + weight * other.sparse_weights,
+            (1 - weight) * self.dense_weights + weight * other.dense_weights,
+            (1 - weight) * self.bias + weight * other.bias,
+        )
 
     def units(self, sparse: csr_array, dense: np.ndarray) -> np.ndarray:
         return sparse @ self.sparse_weights + dense @ self.dense_weights + self.bias

@@ -4,6 +4,8 @@ The constants were chosen on Tanaka words and idiom examples outside the benchma
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -12,6 +14,7 @@ from scipy.special import softmax
 
 from .adjacency import adjacency
 from .base import UNLABELLED, Classifier, Examples
+from .shares import divergence, estimated_shares, offsets_towards
 
 _PENALTY = 0.7
 _MANY_LABELS = 60  # beyond it, the penalty grows with the square root of their number
@@ -24,6 +27,11 @@ _DIFFUSION_STEPS = 6
 _TRUST_BY_SHIFT = ((1.3, 2.5), (0.7, 0.25))  # unlabelled text of another kind is trusted less
 _LOGITS_PER_UNIT = 8.3
 _LOGITS_PER_TAUGHT_UNIT = 6.0  # less, since learning from its own guesses makes it too sure
+_FEW_LABELS = 10  # beyond it, the contexts say enough, and the weight of the shares falls quickly
+_PRIOR_WEIGHT = 0.55
+_LOPSIDED_PRIOR_WEIGHT = 0.35
+_LOPSIDED_RANGE = (0.65, 0.78)  # of the commonest sense's share
+_MISMATCH_RANGE = (0.075, 0.3)  # of the divergence
 
 
 class _Rows:
@@ -65,30 +73,66 @@ def fit(words: Sequence[Examples], *, seed: int) -> list[Classifier]:
     return [_fit_word(word) for word in words]
 
 
+class _Balance(NamedTuple):
+    """What the labels and the unlabelled text say of the senses' shares."""
+
+    in_text: np.ndarray
+    mismatch: float = 0.0
+    """From 0 to 1: how clearly the labels are not in the text's proportions, as chosen rows are not."""
+    lopsided: float = 0.0
+    """From 0 to 1: how far one sense dominates a term that has too few labels to outweigh that."""
+    offsets: np.ndarray | float = 0.0
+    """For each sense's logit."""
+
+
 def _fit_word(word: Examples) -> Classifier:
     known = np.flatnonzero(word.labels != UNLABELLED)
     targets = np.eye(word.senses, dtype=np.float32)[word.labels[known]] - 1 / word.senses
     penalty = _PENALTY * max(1, len(known) / _MANY_LABELS) ** 0.5
     alone = _standardised(word.sparse[known], word.dense[known])
-    supervised = alone.classifier(_LOGITS_PER_UNIT * alone.ridge(targets, penalty))
-    if len(known) == len(word.labels):
-        return supervised
-    rows, graph = _standardised(word.sparse, word.dense), adjacency(word)
-    labelled = rows.take(known)
+    classifier = alone.classifier(_LOGITS_PER_UNIT * alone.ridge(targets, penalty))
+    balance = _balance(word, classifier)
+    if len(known) < len(word.labels) and balance.lopsided < 1:
+        rows = _standardised(word.sparse, word.dense)
+        taught = _self_taught(word, rows, targets, penalty, balance)
+        trust = float(np.interp(_shift(rows.take(known), len(word.labels)), *_TRUST_BY_SHIFT))
+        # Where a sense is rare, most guesses of it are wrong, and learning from them would spread it.
+        classifier = classifier.blended(taught, trust * (1 - balance.lopsided))
+    return replace(classifier, bias=classifier.bias + balance.offsets)
+
+
+def _balance(word: Examples, supervised: Classifier) -> _Balance:
+    is_open = word.labels == UNLABELLED
+    in_labels = np.bincount(word.labels[~is_open]) / (~is_open).sum()
+    if not word.learns_shares:
+        return _Balance(in_labels)
+    scarcity = min(1, _FEW_LABELS / (~is_open).sum()) ** 2
+    prior = scarcity * np.log(in_labels)
+    if not is_open.any():
+        return _Balance(in_labels, offsets=_PRIOR_WEIGHT * prior)
+    logits = supervised.units(word.sparse, word.dense)[is_open]
+    in_text, top = estimated_shares(2 * logits, in_labels), in_labels.argmax()
+    mismatch = np.interp(divergence(3 * logits, in_labels), _MISMATCH_RANGE, (0, 1))
+    lopsided = np.interp(0.7 * in_labels[top] + 0.3 * in_text[top], _LOPSIDED_RANGE, (0, 1))
+    offsets = (_PRIOR_WEIGHT + _LOPSIDED_PRIOR_WEIGHT * lopsided) * prior
+    return _Balance(in_text, float(mismatch), float(scarcity * lopsided), offsets)
+
+
+def _self_taught(
+    word: Examples, rows: _Rows, targets: np.ndarray, penalty: float, balance: _Balance
+) -> Classifier:
+    is_open, graph = word.labels == UNLABELLED, adjacency(word)
+    labelled = rows.take(np.flatnonzero(~is_open))
     weights = labelled.ridge(targets, penalty)
     for _ in range(_ROUNDS):
         logits = _LOGITS_PER_UNIT * _diffused(graph, rows.predict(weights))
+        if balance.mismatch:  # or the guesses would drift towards the labels' proportions
+            logits += balance.mismatch * offsets_towards(logits[is_open], balance.in_text)
         guesses = softmax(logits, axis=1) - 1 / word.senses
-        guesses[known] = targets
+        guesses[~is_open] = targets
         weights = rows.ridge(guesses, _PENALTY_ON_GUESSES * max(1, len(guesses) / _MANY_GUESSES))
         weights += labelled.ridge(targets - labelled.predict(weights), penalty)
-    taught = rows.classifier(_LOGITS_PER_TAUGHT_UNIT * weights)
-    trust = float(np.interp(_shift(labelled, len(word.labels)), *_TRUST_BY_SHIFT))
-    return Classifier(
-        trust * taught.sparse_weights + (1 - trust) * supervised.sparse_weights,
-        trust * taught.dense_weights + (1 - trust) * supervised.dense_weights,
-        trust * taught.bias + (1 - trust) * supervised.bias,
-    )
+    return rows.classifier(_LOGITS_PER_TAUGHT_UNIT * weights)
 
 
 def _standardised(sparse: csr_array, dense: np.ndarray) -> _Rows:

@@ -110,7 +110,8 @@ def _refit(model: Model, plans: Mapping[str, _Plan], finder: TermFinder | None, 
             terms[name] = Term(tuple(listed))
     for observed in _observed_groups(model, plans, finder, monitor):
         monitor.observed(observed)
-        for name, (term, graphs[name]) in fit_terms(observed, model.settings).items():
+        own = [name for name, seen in observed.items() if has_only_examples(model, name, seen)]
+        for name, (term, graphs[name]) in fit_terms(observed, model.settings, own=own).items():
             terms[name] = describe(model, name, term, observed[name], plans[name].glosses)
     return replace(model, terms=dict(sorted(terms.items())), store=dump_graphs(dict(sorted(graphs.items()))))
 
@@ -139,6 +140,21 @@ def _observe_plan(model: Model, name: str, plan: _Plan, finder: TermFinder | Non
     return Observed.join(parts)
 
 
+def has_only_examples(model: Model, name: str, seen: Observed) -> bool:
+    """Whether no inventory or table says how common the term's senses are."""
+    earlier = model.terms.get(name)
+    if earlier and any(sense.share for sense in earlier.senses):
+        return False
+    return not _is_listed(model, name, {example.sense for example in seen.examples if example.sense})
+
+
+def _is_listed(model: Model, name: str, senses: Iterable[str]) -> bool:
+    """Whether it is a word of the model's inventory, and not the user's own term."""
+    if not model.inventory:
+        return False
+    return not model.terms[name].is_own if name in model.terms else all(map(model.inventory.entry_of, senses))
+
+
 def describe(model: Model, name: str, fitted: Term, seen: Observed, glosses: Mapping[str, str]) -> Term:
     """The fitted term with its written forms, and all that is known of its senses."""
     earlier = model.terms.get(name)
@@ -148,9 +164,7 @@ def describe(model: Model, name: str, fitted: Term, seen: Observed, glosses: Map
         before = known.pop(sense.id, TermSense(sense.id))
         senses.append(before._replace(examples=sense.examples, gloss=glosses.get(sense.id, before.gloss)))
     senses += [sense._replace(examples=0) for sense in known.values() if sense.share]
-    if model.inventory and (
-        not earlier.is_own if earlier else all(model.inventory.entry_of(s.id) for s in senses)
-    ):
+    if _is_listed(model, name, [sense.id for sense in senses]):
         return Term(tuple(senses), arrays=fitted.arrays)
     written = [written for written, example in zip(seen.written, seen.examples, strict=True) if example.sense]
     forms = Counter(dict.fromkeys(forms_of_name(name), 0))

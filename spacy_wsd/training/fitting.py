@@ -1,6 +1,6 @@
 """From observed examples to the example graph and the predictor's arrays. Nothing is parsed here."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -24,6 +24,8 @@ _NOVEL_SHARE = 0.04  # of the labelled examples, were each left out in turn
 _NOVEL_SHARE_OF_SOLE_SENSE = 0.12  # more, since nothing else can show a doubt
 # The cosine stays in this range: few examples say little, and repeated ones too much.
 _NOVEL_BELOW = {True: (0.15, 0.32), False: (0.0, 0.3)}  # by whether the views are rich
+_SOLE_SENSE_LIKENESS = 0.8
+_SOLE_SENSE_NOVEL_BELOW = 0.55
 
 
 class Fitted(NamedTuple):
@@ -32,8 +34,13 @@ class Fitted(NamedTuple):
     graph: ExampleGraph
 
 
-def fit_terms(observed: Mapping[str, Observed], settings: Settings) -> dict[str, Fitted]:
-    """Each term needs a labelled example. All go to the learner in one call, which may batch them."""
+def fit_terms(
+    observed: Mapping[str, Observed], settings: Settings, *, own: Container[str] = ()
+) -> dict[str, Fitted]:
+    """Each term needs a labelled example. All go to the learner in one call, which may batch them.
+
+    ``own`` names the terms of which nothing is known but their examples. Their senses' shares are estimated.
+    """
     fitted, keys, words = {}, {}, {}
     for name, seen in observed.items():
         senses = sorted({example.sense for example in seen.examples if example.sense is not None})
@@ -45,11 +52,12 @@ def fit_terms(observed: Mapping[str, Observed], settings: Settings) -> dict[str,
         edges = _edges(sparse, dense, settings)
         known = labels != UNLABELLED
         counted = tuple(TermSense(sense, examples=int((labels == n).sum())) for n, sense in enumerate(senses))
-        term = Term(counted, arrays=_novelty_arrays(seen.features.topic[known], labels[known], settings))
+        novelty = _novelty_arrays(seen.features.topic[known], labels[known], settings, is_own=name in own)
+        term = Term(counted, arrays=novelty)
         fitted[name] = Fitted(term, ExampleGraph(seen.examples, chosen[edges]))
         if len(senses) > 1:
             flags = (keys[name] & IN_WINDOW) > 0, (keys[name] & COLLOCATION) > 0
-            words[name] = Examples(sparse, dense, labels[chosen], edges, *flags)
+            words[name] = Examples(sparse, dense, labels[chosen], edges, *flags, learns_shares=name in own)
     learned = _learn(list(words.values()), [keys[name] for name in words], settings) if words else []
     for name, arrays in zip(words, learned, strict=True):
         term, graph = fitted[name]
@@ -100,10 +108,15 @@ def _edges(sparse: csr_array, dense: np.ndarray, settings: Settings) -> np.ndarr
     return overlap_edges(sparse, measure=settings.measure, threshold=settings.edge_threshold)
 
 
-def _novelty_arrays(topics: np.ndarray, labels: np.ndarray, settings: Settings) -> dict[str, np.ndarray]:
+def _novelty_arrays(
+    topics: np.ndarray, labels: np.ndarray, settings: Settings, *, is_own: bool
+) -> dict[str, np.ndarray]:
     sums = np.eye(labels.max() + 1, dtype=np.float32)[labels].T @ topics
     left_out = topics @ unit(sums).T
     left_out[np.arange(len(labels)), labels] = np.einsum("ij,ij->i", topics, unit(sums[labels] - topics))
     share = _NOVEL_SHARE if len(sums) > 1 else _NOVEL_SHARE_OF_SOLE_SENSE
-    novel_below = np.clip(np.quantile(left_out.max(axis=1), share), *_NOVEL_BELOW[settings.rich])
+    low, high = _NOVEL_BELOW[settings.rich]
+    if is_own and len(sums) == 1:  # the more alike its examples are, the more alike a context must be
+        high = np.clip(_SOLE_SENSE_LIKENESS * left_out.mean(), high, _SOLE_SENSE_NOVEL_BELOW)
+    novel_below = np.clip(np.quantile(left_out.max(axis=1), share), low, high)
     return centroid_arrays(unit(sums), float(novel_below))

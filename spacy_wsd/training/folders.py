@@ -198,7 +198,9 @@ def _with_examples(
     def observed(terms: Mapping[str, Observed]) -> None:
         monitor.observed(terms)
         if validate:
-            quality.terms.update({name: cross_validate(seen, model.settings) for name, seen in terms.items()})
+            for name, seen in terms.items():
+                is_own = training.has_only_examples(model, name, seen)
+                quality.terms[name] = cross_validate(seen, model.settings, is_own=is_own)
 
     column = shared_column(column, labelled, unlabelled, like)
     streams = [

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ..learners import get_method
 from ..learners.graph import Example
 from ..model.settings import Settings
 from .fitting import fit_terms
@@ -15,7 +16,6 @@ FOLDS = 5
 # These keep the work a small part of training, whose time goes into parsing every example.
 MAX_TESTED = 100
 MAX_UNLABELLED = 500
-_SLOW_METHODS = ("planetoid",)
 
 _ENOUGH_EXAMPLES = 5
 _ENOUGH_RECALL = 0.6
@@ -94,14 +94,21 @@ class Quality:
 
     @property
     def notes(self) -> list[str]:
-        """Whether the unlabelled text helped, and what was skipped or sampled."""
-        if self.method in _SLOW_METHODS:
+        """Which terms lose to their commonest sense, whether the text helped, and what was skipped."""
+        if get_method(self.method).uses_torch:
             return [
                 f"Cross-validation was skipped: with {self.method} it would take longer than training. "
                 "Use `spacy-wsd evaluate` on examples that you kept back."
             ]
         tested = [term for term in self.terms.values() if term.trials]
-        notes = [_verdict(*effect)] if (effect := self.unlabelled_effect) else []
+        notes = [
+            f"{name}: the model ({term.accuracy:.0%}) does worse than always answering "
+            f"{term.senses.most_common(1)[0][0]} ({term.most_frequent:.0%}). "
+            "Do not rely on its counts until it has more labels."
+            for name, term in self.terms.items()
+            if (term.accuracy or 0) < (term.most_frequent or 0)
+        ]
+        notes += [_verdict(*effect)] if (effect := self.unlabelled_effect) else []
         if not any(term.unlabelled for term in self.terms.values()):
             notes.append("There are no unlabelled examples. Text with these terms in it may help.")
         if any(len(term.trials) < term.senses.total() for term in tested):
@@ -121,17 +128,18 @@ def _verdict(gained: int, lost: int) -> str:
     return f"The unlabelled text {outcome}: it put {gained} answers right and {lost} wrong."
 
 
-def cross_validate(seen: Observed, settings: Settings) -> TermQuality:
+def cross_validate(seen: Observed, settings: Settings, *, is_own: bool = False) -> TermQuality:
+    """``is_own`` is whether the term is among `fit_terms`'s ``own``."""
     senses = Counter(example.sense for example in seen.examples if example.sense)
     unlabelled = [n for n, example in enumerate(seen.examples) if not example.sense]
     trials: list[Trial] = []
-    if len(senses) > 1 and settings.method not in _SLOW_METHODS:
+    if len(senses) > 1 and not get_method(settings.method).uses_torch:
         folds = _folds(seen)
         for fold in range(FOLDS):
             held = [n for n in folds if folds[n] == fold]
             kept = [n for n in folds if folds[n] != fold]
             if held and kept and len(trials) < MAX_TESTED:
-                trials += _trials(seen, held, kept, unlabelled[:MAX_UNLABELLED], settings)
+                trials += _trials(seen, held, kept, unlabelled[:MAX_UNLABELLED], settings, is_own)
     return TermQuality(senses, len(unlabelled), trials)
 
 
@@ -143,10 +151,10 @@ def _folds(seen: Observed) -> dict[int, int]:
 
 
 def _trials(
-    seen: Observed, held: list[int], kept: list[int], unlabelled: list[int], settings: Settings
+    seen: Observed, held: list[int], kept: list[int], unlabelled: list[int], settings: Settings, is_own: bool
 ) -> list[Trial]:
     def scores(rows: list[int]) -> list[dict[str, float]]:
-        term = fit_terms({"": seen.take(rows)}, settings)[""].term
+        term = fit_terms({"": seen.take(rows)}, settings, own=[""] * is_own)[""].term
         probabilities = term.probabilities(seen.features.take(held), settings.method).tolist()
         return [{sense.id: p for sense, p in zip(term.senses, row, strict=True)} for row in probabilities]
 

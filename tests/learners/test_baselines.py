@@ -19,7 +19,7 @@ from spacy_wsd.learners import (
 )
 from spacy_wsd.learners.base import Examples
 
-LEARNING = ["svm", "label-propagation", "self-training", "co-training", "fujita"]
+LEARNING = ["svm", "label-propagation", "self-training", "co-training", "fujita", "mixture", "vae"]
 pytestmark = pytest.mark.filterwarnings("error")
 
 
