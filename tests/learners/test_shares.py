@@ -17,7 +17,7 @@ def lopsided_word(seed, labels=(8, 2), text=(192, 8)):
     """Two noisy clusters, and the true sense of the unlabelled rows."""
     rng = np.random.default_rng(seed)
     truth = np.repeat([0, 1, 0, 1], [*labels, *text])
-    dense = (0.7 * rng.normal(size=(2, 60))[truth] + rng.normal(size=(len(truth), 60))).astype(np.float32)
+    dense = (0.5 * rng.normal(size=(2, 60))[truth] + rng.normal(size=(len(truth), 60))).astype(np.float32)
     sparse, none = csr_array((len(truth), 1), dtype=np.float32), np.zeros(1, bool)
     known = np.where(np.arange(len(truth)) < sum(labels), truth, UNLABELLED)
     return Examples(sparse, dense, known, nearest_edges(sparse, dense), none, none), truth[sum(labels) :]

@@ -1,0 +1,1 @@
+"""Counts and shares of senses, and how far they can be trusted."""
