@@ -2,5 +2,5 @@
 
 import os
 
-# The encoder is imported on first use, which may be in a forked worker. This package is imported before.
+# An encoder that needs torch is imported on first use, perhaps in a forked worker. This package comes before.
 HOME_PROCESS = os.getpid()

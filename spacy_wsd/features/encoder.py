@@ -1,22 +1,18 @@
 """Vectors of words in their context, from a transformer encoder. It needs the ``encoder`` extra."""
 
-import os
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import batched
 from threading import Lock
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
-import torch
 
 from ..errors import SetupError
 from ..parsing.chunks import analysable
-from . import HOME_PROCESS
-from .quantised import quantise
 
-_DEPTH = 2 / 3  # later layers tell senses apart no better
 _WINDOW = 160  # characters; a longer line is cut into overlapping windows
-_BATCH_TOKENS = 768
+_BATCH_SUBWORDS = 256
 _GLOSS_CHARS = 32
 _CACHED_TEXTS = 30_000
 
@@ -24,11 +20,24 @@ Place = tuple[str, int, int]
 """A text and a span in it."""
 
 
+class _Network(Protocol):
+    tokenizer: Any
+    """A ``tokenizers.Tokenizer``."""
+    width: int
+    max_length: int
+
+    def __call__(self, ids: np.ndarray) -> np.ndarray:
+        """From (texts, subwords) to (texts, subwords, width)."""
+
+
 class Encoder:
+    """``name`` is a folder or a model on huggingface.co. A vector never depends on its batch."""
+
     def __init__(self, name: str) -> None:
-        _one_thread_if_forked()
-        self.tokenizer, self.model = _load(name)
-        self.width: int = self.model.config.hidden_size
+        self._network = _load(name)
+        self._network.tokenizer.no_padding()
+        self._network.tokenizer.enable_truncation(self._network.max_length)
+        self.width = self._network.width
         self._whole: dict[str, np.ndarray] = {}
         self._lock = Lock()
 
@@ -37,7 +46,6 @@ class Encoder:
 
         Spans in the same window share one pass.
         """
-        _one_thread_if_forked()
         spans: dict[str, list[tuple[int, int, int]]] = {}
         for row, place in enumerate(places):
             text, start, end = _window(*place)
@@ -62,29 +70,17 @@ class Encoder:
         return np.stack([known[text] for text in texts])
 
     def _states(self, texts: list[str]) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
-        if not texts:
-            return
-        cut = self.tokenizer(list(map(analysable, texts)), return_offsets_mapping=True, truncation=True)
-        ids = cut["input_ids"]
-        order = sorted(range(len(texts)), key=lambda n: -len(ids[n]))
-        while order:
-            length = len(ids[order[0]])
-            batch = [n for n in order[: max(1, _BATCH_TOKENS // length)] if len(ids[n]) >= 0.85 * length]
-            order = order[len(batch) :]
-            rows = [torch.tensor(ids[n]) for n in batch]
-            padded = torch.nn.utils.rnn.pad_sequence(rows, True, self.tokenizer.pad_token_id or 0)
-            mask = torch.arange(length) < torch.tensor([len(row) for row in rows])[:, None]
-            with torch.inference_mode():
-                device = self.model.device
-                output = self.model(input_ids=padded.to(device), attention_mask=mask.long().to(device))
-            for n, states in zip(batch, output.last_hidden_state.float().cpu().numpy(), strict=True):
-                yield texts[n], np.array(cut["offset_mapping"][n]), states[: len(ids[n])]
-
-
-def _one_thread_if_forked() -> None:
-    """The parent's threads do not survive a fork, and waiting for them hangs."""
-    if os.getpid() != HOME_PROCESS:
-        torch.set_num_threads(1)
+        """Each text, with its subwords' offsets and vectors. Texts of one length are run together."""
+        by_length: dict[int, list[tuple[str, Any]]] = {}
+        for text in texts:
+            cut = self._network.tokenizer.encode(analysable(text))
+            by_length.setdefault(len(cut), []).append((text, cut))
+        by_length.pop(0, None)
+        for length, group in by_length.items():
+            for batch in batched(group, max(1, _BATCH_SUBWORDS // length), strict=False):
+                states = self._network(np.array([cut.ids for _, cut in batch], np.int64))
+                for (text, cut), own in zip(batch, states, strict=True):
+                    yield text, np.array(cut.offsets), own
 
 
 def _window(text: str, start: int, end: int) -> Place:
@@ -99,37 +95,29 @@ def _window(text: str, start: int, end: int) -> Place:
     return text[low:high], start - low, end - low
 
 
-def _load(name: str) -> tuple[Any, Any]:
+def _load(name: str) -> _Network:
     try:
-        import transformers
+        from .bert import Bert
+        from .checkpoint import Checkpoint
+
+        if bert := Bert.if_plain(checkpoint := Checkpoint(name)):
+            return bert
+        from .transformer import Transformer
+
+        return Transformer(checkpoint)
     except ImportError as error:
-        raise SetupError("The encoder needs its extra: install spacy-wsd as 'spacy-wsd[encoder]'.") from error
-    verbosity = transformers.logging.get_verbosity()
-    transformers.logging.set_verbosity_error()  # it would list the layers that are left out on purpose
-    bars = transformers.logging.is_progress_bar_enabled()
-    transformers.logging.disable_progress_bar()
-    try:
-        config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
-        config.num_hidden_layers = max(1, round(config.num_hidden_layers * _DEPTH))
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-        if len(tokenizer) <= len(tokenizer.all_special_tokens):  # what transformers makes without the files
-            raise ValueError("Its tokenizer has no vocabulary.")
-        model = transformers.AutoModel.from_pretrained(name, config=config, trust_remote_code=False).eval()
+        raise SetupError(
+            f"The encoder needs its extra: install spacy-wsd as 'spacy-wsd[encoder]'. ({_first_line(error)})"
+        ) from error
     except Exception as error:  # the readers of its files raise errors of their own
         raise SetupError(
             f"Cannot load the encoder {name!r}. Give the name of a model on huggingface.co and be online "
-            f"the first time, or give a folder that holds it. ({(str(error) or repr(error)).splitlines()[0]})"
+            f"the first time, or give a folder that holds it. ({_first_line(error)})"
         ) from error
-    finally:
-        transformers.logging.set_verbosity(verbosity)
-        if bars:
-            transformers.logging.enable_progress_bar()
-    if not tokenizer.is_fast:
-        raise SetupError(f"The tokenizer of {name!r} gives no character offsets. Choose another encoder.")
-    if torch.cuda.is_available():
-        return tokenizer, model.cuda()
-    quantise(model)
-    return tokenizer, model
+
+
+def _first_line(error: Exception) -> str:
+    return (str(error).strip() or repr(error)).splitlines()[0]
 
 
 @cache

@@ -54,7 +54,7 @@ def test_a_vector_depends_on_its_span_and_not_on_its_batch(encoder_model):
     long = "雨が降り、" * 400 + "手を洗う"
     places = [("手を洗う", 0, 1), ("手を洗う", 2, 4), (long, 2000, 2001), ("手を洗った", 0, 1)]
     together = encoder.encode(places)
-    assert np.allclose(together, np.hstack([encoder.encode([place]) for place in places]), atol=0.05)
+    assert np.allclose(together, np.hstack([encoder.encode([place]) for place in places]), atol=1e-5)
     assert together.any(axis=2).all()
     assert not np.allclose(together[0, 0], together[0, 1], atol=0.1)
 
@@ -92,7 +92,8 @@ def test_an_incomplete_encoder_names_the_fix(make_encoder, starter_rows, tmp_pat
 
 
 def test_a_missing_extra_names_the_fix(run, starter, forgetful, tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "transformers", None)
+    monkeypatch.setitem(sys.modules, "safetensors", None)
+    monkeypatch.delitem(sys.modules, "spacy_wsd.features.bert", raising=False)
     forgetful()
     result = run("train", starter / "train.jsonl", "-o", tmp_path / "model", "--encoder")
     assert result.returncode == 1

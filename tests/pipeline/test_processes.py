@@ -59,7 +59,6 @@ def test_every_entry_point_loads(point):
 
 
 def test_workers_give_the_same_senses_after_threads_have_run(python, encoder_model, tmp_path):
-    """The model's encoder makes each worker use torch."""
     (tmp_path / "workers.py").write_text(WORKERS, "utf-8")
     found = json.loads(python(tmp_path / "workers.py", encoder_model))
     assert found[0][0][0][:2] == [0, "tool"]
