@@ -14,7 +14,7 @@ import numpy as np
 
 from spacy_wsd.experiments.statistics import accuracy, paired_difference
 from spacy_wsd.features.views import Features
-from spacy_wsd.finding.occurrences import marked
+from spacy_wsd.finding.occurrences import marked_as_written
 from spacy_wsd.formats.inputs import read_records
 from spacy_wsd.learners import DEFAULT_METHOD
 from spacy_wsd.learners.graph import Example
@@ -60,7 +60,7 @@ def outcomes(
 ) -> Iterator[list[bool]]:
     """For each model, whether it answers each test example rightly."""
     batches = [
-        (tokens, [marked(tokens, doc, example.start, example.end, word) for doc, example in batch])
+        (tokens, [marked_as_written(tokens, doc, example.start, example.end, word) for doc, example in batch])
         for tokens, batch in parsed(train + test, lambda example: example.text)
     ]
     for model in models:

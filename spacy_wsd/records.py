@@ -49,6 +49,9 @@ class Record:
     sheet_row: SheetRow | None = None
     predicted: bool = False
     """Its senses stand in a column that tagging wrote, so they may be a model's own answers."""
+    previous_line: str = ""
+    next_line: str = ""
+    """The neighbours of a line of plain text, where a word may run across the line break."""
 
     @property
     def span(self) -> tuple[int, int] | None:

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..errors import SetupError
 from ..parsing.chunks import SENTENCE_END
+from ..parsing.spelling import respell
 from ..parsing.sudachi import morphemes
 from .settings import CountSettings
 from .tally import Bunsetsu, Words
@@ -90,7 +91,9 @@ def doc_bunsetsu(docs: Sequence[Doc], settings: CountSettings) -> Bunsetsu:
 
 def other_forms(word: str) -> list[str]:
     """The lemmas and normalised forms of the parts of what a user typed."""
-    return [form for m in morphemes(word) for form in (m.dictionary_form(), m.normalized_form())]
+    return [
+        form for m in morphemes(respell(word).text) for form in (m.dictionary_form(), m.normalized_form())
+    ]
 
 
 def _sentence_ends(text: str) -> list[int]:

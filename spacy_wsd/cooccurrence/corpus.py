@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from ..errors import InputError
 from ..formats.inputs import Paths, input_files, read_records
 from ..formats.lengths import followed
+from ..parsing.spelling import respell, with_whole_words
 from ..progress import Progress, unfollowed
 from ..records import Mapper
 from .contexts import doc_bunsetsu, doc_units, other_forms, text_units
@@ -111,6 +112,7 @@ class Cooccurrence(CooccurrenceTable):
 
 def count_texts(texts: Iterable[str], settings: CountSettings) -> Counts:
     """One batch's counts. Arguments and result can cross between processes, and merge exactly."""
+    texts = (respell(text).text for text in texts)
     if settings.context == "dependency":
         from ..parsing.ginza import parse  # imports spaCy, which the other contexts do without
 
@@ -136,6 +138,6 @@ def _texts(files: list[Path], column: str | None) -> Iterator[str]:
         if record.error:
             skipped, first = skipped + 1, first or f"{record.origin}: {record.error}"
         else:
-            yield record.text
+            yield with_whole_words(record)[1]
     if skipped:
         logger.warning("Unreadable lines or rows are left out: %d. The first is %s", skipped, first)

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..errors import InputError
-from ..finding.occurrences import Occurrence, marked, spanning
+from ..finding.occurrences import Occurrence, marked_as_written, spanning
 from ..finding.terms import TermFinder, forms_of_name
 from ..formats.inputs import strings
 from ..parsing.chunks import analysable
@@ -166,11 +166,11 @@ class MentionReader:
         """The words for which an answer counts, each with its tokens."""
         if not (self.words or is_marked or answer.own or answer.lemma in self._taught or not self._taught):
             return
-        if not (at := marked(tokens, doc, answer.start, answer.end, answer.lemma)):
+        if not (at := marked_as_written(tokens, doc, answer.start, answer.end, answer.lemma)):
             return
         if answer.gap:
-            own = set(answer.characters)
-            gap = [i for i in range(at.first, at.last) if tokens.start[i] not in own]
+            between = range(*tokens.spellings[doc].parsed_span(*answer.gap))
+            gap = [i for i in range(at.first, at.last) if int(tokens.start[i]) in between]
             at = at._replace(gap=range(gap[0], gap[-1] + 1)) if gap else at
         if not self.words:
             yield answer.lemma, at

@@ -133,7 +133,12 @@ def _context_words(text: str, answer: Answer) -> list[tuple[int, int]]:
     [(tokens, _)] = parsed([text], str)
     content = tokens.kind > Kind.GRAMMAR
     own = set(answer.characters)
-    spans = zip(tokens.start[content].tolist(), tokens.end[content].tolist(), strict=True)
+    spans = map(
+        tokens.spellings[0].written_span,
+        tokens.start[content].tolist(),
+        tokens.end[content].tolist(),
+        strict=True,
+    )
     others = [span for span in spans if own.isdisjoint(range(*span))]
     return sorted(others, key=lambda span: abs(span[0] - answer.start))[:_MAX_HIDDEN]
 

@@ -40,7 +40,7 @@ def marked(tokens: Tokens, doc: int, start: int, end: int, lemma: str | None) ->
     last = low + int(np.searchsorted(tokens.start[low:high], end)) - 1
     while first < last and tokens.kind[first] <= Kind.SYMBOL:
         first += 1
-    if first > last:
+    if first > last or start >= end:
         return None
     ending = analyse(lemma)[-1].norm if lemma and first < last else None
     if any(kind_of(tokens.tags[i]) > Kind.GRAMMAR for i in range(first, last)):
@@ -48,6 +48,16 @@ def marked(tokens: Tokens, doc: int, start: int, end: int, lemma: str | None) ->
             last -= 1
     whole = spanning(tokens, first, last)
     return whole._replace(start=max(start, whole.start), end=min(end, whole.end))
+
+
+def marked_as_written(tokens: Tokens, doc: int, start: int, end: int, lemma: str | None) -> Occurrence | None:
+    """As `marked`, for offsets in the text as it was written."""
+    return marked(tokens, doc, *tokens.spellings[doc].parsed_span(start, end), lemma)
+
+
+def written_span(tokens: Tokens, at: Occurrence) -> tuple[int, int]:
+    """The offsets of an occurrence in the text as it was written."""
+    return tokens.spellings[tokens.doc[at.first]].written_span(at.start, at.end)
 
 
 def phrases(

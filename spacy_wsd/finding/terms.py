@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate
 from typing import NamedTuple
 
+from ..parsing.spelling import respell
 from ..parsing.sudachi import analyse, morphemes
 from ..parsing.tokens import Kind, Tokens, inflects
 from .occurrences import CASE_PARTICLES, Occurrence, phrases
@@ -49,8 +50,8 @@ def forms_of_example(tokens: Tokens, at: Occurrence) -> set[str]:
 def forms_of_name(lemma: str) -> set[str]:
     """The forms of a term that is known only by its name, such as 掛ける or 居る(いる)."""
     name = re.sub(r"(?<=.)[(（].*[)）]$", "", lemma)
-    words = analyse(name)
-    forms = {name, "".join(word.norm for word in words)}
+    words = analyse(plain := respell(name).text)
+    forms = {name, plain, "".join(word.norm for word in words)}
     if len(words) == 1 and inflects(words[0].tag):
         forms.add(words[0].reading)  # Sudachi leaves a kana verb as it is where several verbs share it
     return forms
@@ -97,7 +98,7 @@ class TermFinder:
 
     def possible_terms(self, text: str) -> set[str]:
         """All that ``find`` could find in the text, and perhaps more. It needs no parse."""
-        found = morphemes(text)
+        found = morphemes(text := respell(text).text)
         words, norms = [m.surface() for m in found], [m.normalized_form() for m in found]
         forms: set[str] = set()
         if self._any_form.search(text):

@@ -11,6 +11,7 @@ from ..errors import InputError
 from ..records import Answer, Record
 from .fields import make_record, provenance, record_values
 from .streams import NOT_TEXT, escape_non_text, is_text
+from .wrapped import with_neighbours
 
 JSONL_SUFFIXES = (".jsonl", ".ndjson", ".json")
 MAX_NESTING = 100
@@ -24,6 +25,10 @@ _LINE_BREAKS = {character: f"\\u{ord(character):04x}" for character in "\x85\u20
 
 def read_text(lines: Iterable[str], *, source: str) -> Iterator[Record]:
     """A record for every line, blank or not."""
+    return with_neighbours(_line_records(lines, source))
+
+
+def _line_records(lines: Iterable[str], source: str) -> Iterator[Record]:
     for number, line in enumerate(lines, 1):
         text, origin = line.rstrip("\r\n"), f"{source}:{number}"
         if is_text(text):

@@ -18,6 +18,7 @@ from thinc.api import NumpyOps
 from ..errors import SetupError
 from .chunks import batches
 from .piecewise import Piecewise, sentence_cuts, text_cuts
+from .spelling import respell
 from .stand_ins import PartsOfSpeech, StandIn, install
 from .tok2vec import FastTok2Vec
 from .tokenizer import FastTokenizer
@@ -105,12 +106,13 @@ def shared_ginza() -> Language:
     return accelerate(spacy.load("ja_ginza", exclude=["ner", "strings"]))
 
 
-def parse(texts: Iterable[str]) -> Iterator[Doc]:
+def parse(texts: Iterable[str], nlp: Language | None = None) -> Iterator[Doc]:
     """Parse with just what the features read, in batches of a bounded amount of text."""
-    if len(shared_ginza().vocab) > _VOCABULARY_LIMIT:  # spaCy's vocabulary never forgets a word
-        shared_ginza.cache_clear()
-        gc.collect()
-    nlp = shared_ginza()
+    if nlp is None or not {"tok2vec", "parser"} <= set(nlp.pipe_names):
+        if len(shared_ginza().vocab) > _VOCABULARY_LIMIT:  # spaCy's vocabulary never forgets a word
+            shared_ginza.cache_clear()
+            gc.collect()
+        nlp = shared_ginza()
     tok2vec, parser = nlp.get_pipe("tok2vec"), nlp.get_pipe("parser")
     for batch in batches(texts, len, _BATCH_CHARS):
         docs = list(map(nlp.make_doc, batch))
@@ -129,10 +131,15 @@ def text_batches[T](items: Iterable[T], text_of: Callable[[T], str]) -> Iterator
 def parsed[T](
     items: Iterable[T], text_of: Callable[[T], str]
 ) -> Iterator[tuple[Tokens, list[tuple[int, T]]]]:
-    """Yield each batch's tokens, and its items with the numbers of their Docs."""
+    """Yield each batch's tokens, and its items with the numbers of their Docs.
+
+    The texts are respelled, so their offsets must be converted with ``Tokens.spellings``.
+    """
     for batch in text_batches(items, text_of):
         numbers = {text: n for n, text in enumerate(dict.fromkeys(map(text_of, batch)))}
-        yield Tokens(list(parse(numbers))), [(numbers[text_of(item)], item) for item in batch]
+        spellings = list(map(respell, numbers))
+        tokens = Tokens(list(parse(spelling.text for spelling in spellings)), spellings)
+        yield tokens, [(numbers[text_of(item)], item) for item in batch]
 
 
 @cache

@@ -24,10 +24,35 @@ def _dictionary() -> Any:
     return Dictionary()
 
 
-def morphemes(text: str, mode: Any = SplitMode.C) -> list[Any]:
+def tokenize(text: str, mode: Any = SplitMode.C) -> Any:
+    """Sudachi's own result for a text that is short and `analysable`."""
     if not hasattr(_per_thread, "tokenizer"):
         _per_thread.tokenizer = _dictionary().create()
-    return [m for piece in split_text(analysable(text)) for m in _per_thread.tokenizer.tokenize(piece, mode)]
+    return _per_thread.tokenizer.tokenize(text, mode)
+
+
+def morphemes(text: str, mode: Any = SplitMode.C) -> list[Any]:
+    return [m for piece in split_text(analysable(text)) for m in tokenize(piece, mode)]
+
+
+def tag_of(morpheme: Any) -> str:
+    return "-".join(part for part in morpheme.part_of_speech()[:4] if part != "*")
+
+
+@lru_cache(50_000)
+def readings_of(spelling: str) -> tuple[str, ...]:
+    """Every reading that the dictionary has for exactly these characters, in hiragana."""
+    entries = _dictionary().lookup(analysable(spelling))
+    return tuple(dict.fromkeys(hiragana(entry.reading_form()) for entry in entries))
+
+
+@lru_cache(50_000)
+def is_loanword(katakana: str) -> bool:
+    """Whether the dictionary has it as a common noun whose usual spelling is in katakana."""
+    return any(
+        entry.part_of_speech()[1] == "普通名詞" and "ァ" <= entry.normalized_form()[0] <= "ヺ"
+        for entry in _dictionary().lookup(katakana)
+    )
 
 
 def hiragana(text: str) -> str:
@@ -46,7 +71,7 @@ def analyse(text: str, *, short_units: bool = False) -> tuple[Morpheme, ...]:
         Morpheme(
             m.surface(),
             m.normalized_form(),
-            "-".join(part for part in m.part_of_speech()[:4] if part != "*"),
+            tag_of(m),
             hiragana(m.reading_form()),
         )
         for m in morphemes(text, SplitMode.A if short_units else SplitMode.C)

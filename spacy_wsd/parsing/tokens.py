@@ -13,6 +13,7 @@ from thinc.api import to_numpy
 
 from ..errors import SetupError
 from ..records import Ruby
+from .spelling import Respelled
 from .sudachi import hiragana
 
 NONE = -1
@@ -53,9 +54,11 @@ def inflects(tag: str) -> bool:
 class Tokens:
     """``orth``, ``lemma``, ``norm``, ``tag``, ``morph`` and ``dep`` are hashes; ``head`` is a flat index."""
 
-    def __init__(self, docs: Sequence[Doc]) -> None:
+    def __init__(self, docs: Sequence[Doc], spellings: Sequence[Respelled] | None = None) -> None:
         self.docs = docs
-        self.ruby: list[list[Ruby]] = [[] for _ in docs]
+        self.spellings = spellings or [Respelled.unchanged(doc.text) for doc in docs]
+        """For each Doc, the way between its offsets and those of the text as it was written."""
+        self.ruby: list[list[Ruby]] = [spelling.ruby for spelling in self.spellings]
         """For each Doc, the readings that its author gave: in hiragana, in order, by offsets in the Doc."""
         self.vocab = docs[0].vocab
         self.bounds = np.cumsum([0, *map(len, docs)])

@@ -37,12 +37,14 @@ class WordSenses(Pipe):
         pretrained: str = "dictionary",
         threshold: float = 0.0,
         spans_key: str | None = None,
+        nlp: Language | None = None,
     ) -> None:
         check_threshold(threshold)
         self.name = name
         self.pretrained = pretrained
         self.threshold = threshold
         self.spans_key = spans_key
+        self._nlp = nlp  # parses a text again if the spelling step changes it
         self._model: Model | None = None
         self._tagger: Tagger | None = None
 
@@ -85,7 +87,7 @@ class WordSenses(Pipe):
             if len(doc)
             for first, part in pieces(doc, text_cuts(doc))
         )
-        for tokens, tagged in tag_passages([self.tagger], passages):
+        for tokens, tagged in tag_passages([self.tagger], passages, self._nlp):
             _ = tokens.tensor  # without tok2vec the parse is nonsense, even for a method that needs no tensor
             for each in tagged:
                 answers[each.passage.source] += [answer.shifted(each.passage.offset) for answer in each.found]

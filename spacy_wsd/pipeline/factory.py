@@ -19,4 +19,4 @@ register_extensions()
 def make_wsd(nlp: Language, name: str, pretrained: str, threshold: float, spans_key: str | None) -> Any:
     from .component import WordSenses
 
-    return WordSenses(name, pretrained=pretrained, threshold=threshold, spans_key=spans_key)
+    return WordSenses(name, pretrained=pretrained, threshold=threshold, spans_key=spans_key, nlp=nlp)

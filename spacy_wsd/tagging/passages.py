@@ -3,11 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.vocab import Vocab
 
 from ..parsing.ginza import parse, text_batches
+from ..parsing.spelling import Respelled, respell
 from ..parsing.tokens import Tokens
-from ..records import Answer
+from ..records import Answer, Ruby
 from .overlaps import merge
 from .tagger import Mark, Tagger
 
@@ -22,52 +25,98 @@ class Passage[Source](NamedTuple):
     text: str
     mark: Mark | None = None
     doc: Doc | None = None
-    """Its parse, if the caller has one."""
+    """Its parse, if the caller has one. It is used unless the spelling step changes the text."""
+    ruby: tuple[Ruby, ...] = ()
 
 
 class Tagged[Source](NamedTuple):
-    """A passage's answers. Their offsets count from the start of the passage."""
+    """A passage's answers. Their offsets count from the start of the passage, as it is written."""
 
     passage: Passage[Source]
     doc: int
-    """The number of its Doc among the batch's tokens."""
+    """The number of its Doc among the batch's tokens, which are those of the respelled text."""
     found: list[Answer]
     marked: Answer | None
 
 
 def tag_passages[Source](
-    taggers: Sequence[Tagger], passages: Iterable[Passage[Source]]
+    taggers: Sequence[Tagger], passages: Iterable[Passage[Source]], nlp: Language | None = None
 ) -> Iterator[tuple[Tokens, list[Tagged[Source]]]]:
-    """Parse, find and rank a batch at a time, in order. Where models overlap, `merge` decides."""
+    """Respell, parse, find and rank a batch at a time, in order. Where models overlap, `merge` decides.
+
+    ``nlp`` parses what needs parsing, in place of the shared GiNZA.
+    """
     for batch in text_batches(passages, lambda passage: passage.text):
-        tokens, docs = _parsed(batch)
-        marks = [(doc, passage.mark) for doc, passage in zip(docs, batch, strict=True) if passage.mark]
-        found: list[list[Answer]] = [[] for _ in tokens.docs]
-        marked: list[list[Answer]] = [[] for _ in marks]
-        for tagger in taggers:
-            answers = tagger.answers(tokens, marks)
-            found = list(map(merge, found, answers.found, strict=True))
-            marked = list(
-                map(merge, marked, ([answer] if answer else [] for answer in answers.marked), strict=True)
-            )
-        for_marks = (next(iter(own), None) for own in marked)
-        yield (
-            tokens,
-            [
-                Tagged(passage, doc, found[doc], next(for_marks) if passage.mark else None)
-                for doc, passage in zip(docs, batch, strict=True)
-            ],
-        )
+        tokens, docs = _parsed(batch, nlp)
+        marks = [
+            (doc, _parsed_mark(passage.mark, tokens.spellings[doc]))
+            for doc, passage in zip(docs, batch, strict=True)
+            if passage.mark
+        ]
+        found, marked = _answers(taggers, tokens, marks)
+        found = [_as_written(own, spelling) for own, spelling in zip(found, tokens.spellings, strict=True)]
+        for_marks = iter(marked)
+        tagged = []
+        for doc, passage in zip(docs, batch, strict=True):
+            answer = None
+            if passage.mark and (own := _as_written(next(for_marks), tokens.spellings[doc])):
+                answer = own[0]._replace(start=passage.mark.start, end=passage.mark.end)
+            tagged.append(Tagged(passage, doc, found[doc], answer))
+        yield tokens, tagged
 
 
-def _parsed(batch: Sequence[Passage]) -> tuple[Tokens, list[int]]:
+def _answers(
+    taggers: Sequence[Tagger], tokens: Tokens, marks: Sequence[tuple[int, Mark]]
+) -> tuple[list[list[Answer]], list[list[Answer]]]:
+    """The answers in each Doc, and the one answer or none for each mark."""
+    found: list[list[Answer]] = [[] for _ in tokens.docs]
+    marked: list[list[Answer]] = [[] for _ in marks]
+    for tagger in taggers:
+        answers = tagger.answers(tokens, marks)
+        found = list(map(merge, found, answers.found, strict=True))
+        for_marks = ([answer] if answer and answer.start < answer.end else [] for answer in answers.marked)
+        marked = list(map(merge, marked, for_marks, strict=True))
+    return found, marked
+
+
+def _parsed(batch: Sequence[Passage], nlp: Language | None) -> tuple[Tokens, list[int]]:
     """The batch's tokens, and the number of each passage's Doc. A repeated text is parsed once."""
-    texts = list(dict.fromkeys(passage.text for passage in batch if passage.doc is None))
-    docs = list(parse(texts)) if texts else []
-    number_of = {text: n for n, text in enumerate(texts)}
+    number_of: dict[tuple[str, tuple[Ruby, ...], int], int] = {}
+    spellings: list[Respelled] = []
+    usable: list[Doc | None] = []
     numbers = []
     for passage in batch:
-        numbers.append(number_of[passage.text] if passage.doc is None else len(docs))
-        if passage.doc is not None:
-            docs.append(passage.doc)
-    return Tokens(docs), numbers
+        key = passage.text, passage.ruby, id(passage.doc)
+        if key not in number_of:
+            number_of[key] = len(spellings)
+            spellings.append(respell(passage.text, passage.ruby))
+            usable.append(None if spellings[-1].is_changed else passage.doc)
+        numbers.append(number_of[key])
+    new = parse([own.text for own, doc in zip(spellings, usable, strict=True) if doc is None], nlp)
+    if given := next((passage.doc for passage in batch if passage.doc is not None), None):
+        new = (_with_vocab(doc, given.vocab) for doc in new)
+    return Tokens([next(new) if doc is None else doc for doc in usable], spellings), numbers
+
+
+def _with_vocab(doc: Doc, vocab: Vocab) -> Doc:
+    """The Docs of a batch must share their strings."""
+    return doc if doc.vocab is vocab else Doc(vocab).from_bytes(doc.to_bytes())
+
+
+def _parsed_mark(mark: Mark, spelling: Respelled) -> Mark:
+    if not spelling.is_changed:
+        return mark
+    start, end = spelling.parsed_span(mark.start, mark.end)
+    return mark._replace(start=start, end=end)
+
+
+def _as_written(answers: list[Answer], spelling: Respelled) -> list[Answer]:
+    if not spelling.is_changed:
+        return answers
+    moved = []
+    for answer in answers:
+        start, end = spelling.written_span(answer.start, answer.end)
+        moved.append(
+            answer._replace(start=start, end=end, gap=answer.gap and spelling.written_span(*answer.gap))
+        )
+    return moved

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from ..parsing.chunks import batches, parsed_pieces
-from ..records import Answer, Record
+from ..parsing.spelling import with_whole_words
+from ..records import Answer, Record, Ruby
 from .passages import Passage, tag_passages
 from .tagger import Mark, Tagger
 
@@ -33,18 +34,36 @@ def tag_records(
                 if each.passage.mark:
                     marked[n] = each.marked.shifted(offset) if each.marked else _unknown(batch[n])
         for n, record in enumerate(batch):
-            yield record, _marked_first(marked[n], found[n]) if n in marked else found[n]
+            own = _within_line(found[n], record.text) if record.next_line else found[n]
+            yield record, _marked_first(marked[n], own) if n in marked else own
 
 
 def passages_of[Source](
     record: Record, source: Source, is_needed: Callable[[str], bool]
 ) -> Iterator[Passage[Source]]:
     """The pieces of a usable record that hold its marked span, or for which ``is_needed`` is true."""
-    for offset, text in () if record.error else parsed_pieces(record.text):
+    skipped, whole = with_whole_words(record)
+    for at, text in () if record.error else parsed_pieces(whole):
+        offset, mark = skipped + at, None
         if record.span and 0 <= (start := record.span[0] - offset) < len(text):
-            yield Passage(source, offset, text, Mark(start, record.span[1] - offset, record.lemma))
-        elif is_needed(text):
-            yield Passage(source, offset, text)
+            mark = Mark(start, record.span[1] - offset, record.lemma)
+        if mark or is_needed(text):
+            yield Passage(source, offset, text, mark, ruby=_ruby_within(record, offset, len(text)))
+
+
+def _ruby_within(record: Record, offset: int, length: int) -> tuple[Ruby, ...]:
+    inside = (ruby for ruby in record.ruby if offset <= ruby.start and ruby.end <= offset + length)
+    return tuple(Ruby(ruby.start - offset, ruby.end - offset, ruby.reading) for ruby in inside)
+
+
+def _within_line(answers: Sequence[Answer], line: str) -> list[Answer]:
+    """A word that runs into the next line is reported with the line on which it begins."""
+    end = len(line)
+    return [
+        answer._replace(end=end, gap=None) if answer.end > end else answer
+        for answer in answers
+        if answer.start < end
+    ]
 
 
 def _unknown(record: Record) -> Answer:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..features.views import Features, Views
-from ..finding.occurrences import Occurrence, marked
+from ..finding.occurrences import Occurrence, marked_as_written, written_span
 from ..finding.terms import TermFinder, forms_of_example
 from ..learners.graph import Example
 from ..parsing.ginza import parsed
@@ -56,8 +56,10 @@ def observe(
         placed: list[tuple[Example, Occurrence]] = []
         for doc, example in batch:
             if example.start == ANYWHERE:
-                placed += [(example._replace(start=at.start, end=at.end), at) for at in found.get(doc, ())]
-            elif occurrence := marked(tokens, doc, example.start, example.end, name):
+                for at in found.get(doc, ()):
+                    start, end = written_span(tokens, at)
+                    placed.append((example._replace(start=start, end=end), at))
+            elif occurrence := marked_as_written(tokens, doc, example.start, example.end, name):
                 placed.append((example, occurrence))
         if placed:
             yield Observed(

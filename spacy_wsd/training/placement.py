@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from ..finding.occurrences import Occurrence, marked, spanning
+from ..finding.occurrences import Occurrence, marked_as_written, spanning, written_span
 from ..finding.terms import TermFinder, forms_of_example, forms_of_name, inferred_lemma
 from ..inventory.jmdict import JMdict
 from ..model.core import Model
@@ -83,7 +83,7 @@ def _spans(records: Sequence[Record], finder: TermFinder) -> Iterator[list[tuple
         found = defaultdict(list)
         for at, terms in finder.find(tokens):
             for term in terms:
-                found[int(tokens.doc[at.first]), term].append((at.start, at.end))
+                found[int(tokens.doc[at.first]), term].append(written_span(tokens, at))
         for doc, record in batch:
             name = record.lemma or ""
             yield (
@@ -97,7 +97,7 @@ def _spans(records: Sequence[Record], finder: TermFinder) -> Iterator[list[tuple
 def _read_as(name: str, tokens: Tokens, doc: int) -> list[tuple[int, int]]:
     forms = forms_of_name(name)
     words = (spanning(tokens, i, i) for i in range(tokens.bounds[doc], tokens.bounds[doc + 1]))
-    return [(at.start, at.end) for at in words if word_at(tokens, at).reading in forms]
+    return [written_span(tokens, at) for at in words if word_at(tokens, at).reading in forms]
 
 
 def _is_usable(record: Record) -> bool:
@@ -122,7 +122,7 @@ def _occurrences(records: Sequence[Record]) -> Iterator[tuple[Tokens, Occurrence
     examples = ((example_of(record), record) for record in records)
     for tokens, batch in parsed(examples, lambda pair: pair[0].text):
         for doc, (example, record) in batch:
-            yield tokens, marked(tokens, doc, example.start, example.end, record.lemma), record
+            yield tokens, marked_as_written(tokens, doc, example.start, example.end, record.lemma), record
 
 
 def _checked(record: Record) -> Record:

@@ -6,8 +6,7 @@ from hypothesis import strategies as st
 
 from spacy_wsd.finding.terms import TermFinder, forms_of_name
 from spacy_wsd.model.folder import load_model
-from spacy_wsd.parsing.ginza import parse
-from spacy_wsd.parsing.tokens import Tokens
+from spacy_wsd.parsing.ginza import parse, parsed
 from spacy_wsd.records import Record
 from spacy_wsd.tagging.records import tag_records
 from spacy_wsd.tagging.tagger import Tagger
@@ -21,8 +20,13 @@ PIECES = [*NAMES, *WORDS.split(), " ", "  ", "\u3000", "\n", "\t", "\ud800", "\U
 TEXTS = st.lists(st.sampled_from(PIECES), min_size=1, max_size=8).map("".join)
 
 
+def tokens_of(text):
+    [(tokens, _)] = parsed([text], str)
+    return tokens
+
+
 def found_in(finder, text):
-    return {name for _, names in finder.find(Tokens(list(parse([text])))) for name in names}
+    return {name for _, names in finder.find(tokens_of(text)) for name in names}
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +46,7 @@ def test_no_mention_is_lost(finder, text):
 @given(text=TEXTS, data=st.data())
 @settings(max_examples=100, derandomize=True, deadline=None)
 def test_any_run_of_tokens_as_a_term_is_kept(text, data):
-    tokens = Tokens(list(parse([text])))
+    tokens = tokens_of(text)
     first = data.draw(st.integers(0, len(tokens) - 1))
     last = data.draw(st.integers(first, len(tokens) - 1))
     form = "".join(data.draw(st.sampled_from([tokens.words, tokens.norms]))[first : last + 1])
@@ -63,11 +67,11 @@ def test_it_passes_little_else(finder, text, terms):
 
 
 def test_a_long_line_is_parsed_only_where_a_term_is(starter_model, monkeypatch):
-    parsed = []
+    seen = []
     monkeypatch.setattr(
-        "spacy_wsd.tagging.passages.parse", lambda texts: parsed.extend(texts) or parse(texts)
+        "spacy_wsd.tagging.passages.parse", lambda texts, nlp: seen.extend(texts) or parse(texts)
     )
     text = "今日は晴れている。" * 100 + "朝の市場で魚を買う。" + "あ" * 20_000 + "。首を痛めた"
     [(_, answers)] = tag_records([Tagger(load_model(starter_model))], [Record(text)])
     assert [text[answer.start : answer.end] for answer in answers] == ["市場", "首"]
-    assert sum(map(len, parsed)) < 3000
+    assert sum(map(len, seen)) < 3000
