@@ -134,7 +134,7 @@ def _held(doc: Doc, at: int, length: int) -> Iterator[Answer]:
 
 def _mention(doc: Doc, answer: Answer) -> Mention:
     values = answer.to_json()
-    return Mention(doc=doc, id=values.pop("sense"), **values)
+    return Mention(doc=doc, id=values.pop("sense"), scores=answer.scores, **values)
 
 
 def _doc_senses(doc: Doc) -> list[Mention]:
