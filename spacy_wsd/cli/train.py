@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..learners import DEFAULT_METHOD, METHODS
+from ..learners import DEFAULT_METHOD, METHODS, get_method
 from .options import ModelFolder, Overwrite, TextColumn, Unlabelled
 from .progress import progress
 from .quality import show_quality
@@ -67,7 +67,7 @@ def train(
     ] = None,
 ) -> None:
     """Train a model of your own terms."""
-    if method != "planetoid":
+    if not get_method(method).uses_torch:
         start_quickly()
     from ..features.views import DEFAULT_ENCODER
     from ..training import folders as training
