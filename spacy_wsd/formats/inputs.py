@@ -9,14 +9,18 @@ from typing import Any
 
 from ..errors import InputError
 from ..records import Record
+from .aozora import without_aozora_notation
 from .bccwj import is_bccwj, read_bccwj
 from .conllu import read_conllu
+from .epub import read_epub
 from .fields import record_values
 from .frames import DataFrame, frame_grid, is_frame
 from .jsonl import JSONL_SUFFIXES, object_record, read_jsonl, read_text
 from .keys import is_key, key_beside
+from .markup import HTML_SUFFIXES, read_html, starts_as_html
 from .rows import table_records
 from .streams import STDIN, read_lines, suffix_of
+from .subtitles import SUBTITLE_SUFFIXES, read_subtitles
 from .tables import TABLE_SUFFIXES, WORKBOOK_SUFFIXES, Grid, OptionalColumn, find_tables, read_grids
 from .xml import read_xml
 
@@ -90,7 +94,8 @@ def _item_records(item: Any, number: int, labelled: bool | None, column: str | N
     if is_frame(item):
         return _grid_records([frame_grid(item)], labelled, column)
     values = record_values(item) if isinstance(item, Record) else item
-    return [object_record(values, origin=f"item {number}", labelled=labelled is not False, column=column)]
+    record = object_record(values, origin=f"item {number}", labelled=labelled is not False, column=column)
+    return [replace(record, ruby=item.ruby) if isinstance(item, Record) else record]
 
 
 def strings(values: Iterable[str]) -> list[str]:
@@ -163,11 +168,17 @@ def _read_file(path: Path, labelled: bool | None, column: str | None) -> Iterato
         from .docbin import read_docbin  # Only now is spaCy imported.
 
         return read_docbin(path, labelled=with_senses)
+    if suffix == ".epub":
+        return read_epub(path)
     lines = read_lines(path)
     head = list(islice(lines, 1))
     first, lines = "".join(head), chain(head, lines)
     if suffix == ".conllu":
         return read_conllu(lines, source=str(path), labelled=with_senses)
+    if suffix in HTML_SUFFIXES or (not suffix and starts_as_html(first)):
+        return iter(read_html(lines, source=str(path)))
+    if suffix in SUBTITLE_SUFFIXES or (not suffix and first.startswith("WEBVTT")):
+        return read_subtitles(lines, source=str(path))
     if is_bccwj(first):
         return read_bccwj(lines, source=str(path))
     if suffix == ".json" and (first.startswith("[") or first.strip() == "{"):
@@ -179,7 +190,7 @@ def _read_file(path: Path, labelled: bool | None, column: str | None) -> Iterato
         return read_jsonl(lines, source=str(path), labelled=with_senses, column=column)
     if labelled or suffix in TABLE_SUFFIXES or (column is not None and _names_column(first, column)):
         return _grid_records(read_grids(path, column, lines=lines), labelled, column)
-    return read_text(lines, source=str(path))
+    return without_aozora_notation(read_text(lines, source=str(path)))
 
 
 def _names_column(line: str, column: str) -> bool:

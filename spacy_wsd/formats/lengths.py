@@ -8,10 +8,12 @@ from ..progress import Progress
 from .bccwj import is_bccwj
 from .frames import is_frame
 from .inputs import Source, input_files, items_of, paths_among, read_records
+from .markup import HTML_SUFFIXES
 from .streams import STDIN, open_bytes, read_lines, suffix_of
+from .subtitles import SUBTITLE_SUFFIXES
 from .tables import WORKBOOK_SUFFIXES
 
-_NOT_BY_LINE = (".xml", ".spacy", ".conllu")
+_NOT_BY_LINE = (".xml", ".spacy", ".conllu", ".epub", *HTML_SUFFIXES, *SUBTITLE_SUFFIXES)
 _BLOCK_BYTES = 1 << 20
 
 

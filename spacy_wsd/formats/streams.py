@@ -23,6 +23,17 @@ MAX_UNPACKED_BYTES = 1 << 30
 """For formats that cannot be streamed."""
 NOT_TEXT = "holds bytes that are not text; save the file as UTF-8"
 
+# Each Japanese codec is the widest of its family, which has ① or half-width kana.
+_ENCODINGS = {
+    "utf_8": "UTF-8",
+    "utf_16": "UTF-16",
+    "cp932": "Shift_JIS",
+    "euc_jis_2004": "EUC-JP",
+    "iso2022_jp_ext": "ISO-2022-JP",
+}
+_CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
+_CONTROLS_IN_TEXT = 0.03
+"""The greatest share of control characters in a text. Compressed data has about 8%."""
 _SAMPLE_BYTES = 1 << 18
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -82,30 +93,62 @@ def check_sentence_lines(origin: str, count: int) -> None:
 
 
 def read_lines(path: Path) -> Iterator[str]:
-    """Stream the lines of a file in UTF-8, UTF-16 or CP932, with their line ends.
-
-    A damaged line does not end the file: it is yielded, and fails `is_text`.
-    """
+    """Stream the `decoded_lines` of a file."""
     with open_bytes(path) as stream:
-        head = stream.read(_SAMPLE_BYTES) + stream.readline(3 * MAX_LINE_CHARACTERS)
-        # An odd byte at the end is half of a UTF-16 line feed.
-        sample = head.removesuffix(b"\n") if len(head) % 2 else head
-        match = from_bytes(sample, cp_isolation=["utf_8", "utf_16", "cp932"], threshold=1.0).best()
-        whole = io.BufferedReader(_Replay(head, stream))
-        text = io.TextIOWrapper(whole, match.encoding if match else "utf_8", "surrogateescape", newline="")
-        number = 1
-        try:
-            while line := text.readline(MAX_LINE_CHARACTERS + 1):
-                if len(line) > MAX_LINE_CHARACTERS:
-                    raise InputError(
-                        f"{path}:{number}: the line is longer than {MAX_LINE_CHARACTERS:,} characters. "
-                        "Put one sentence or paragraph on each line."
-                    )
-                # Files that were joined end to end have byte order marks further down, too.
-                yield line.removeprefix("\ufeff")
-                number += 1
-        except UnicodeError as error:
-            raise InputError(f"{path}: {NOT_TEXT}.") from error
+        yield from decoded_lines(stream, name=path)
+
+
+def decoded_lines(stream: IO[bytes], *, name: str | Path) -> Iterator[str]:
+    """Stream lines, with their ends, of text in any of the encodings that Japanese files come in.
+
+    A damaged line does not end the file: it is yielded, and fails `is_text`. A file that starts as binary
+    data does, or that has more damaged lines than whole ones at its start, is refused.
+    """
+    head = stream.read(_SAMPLE_BYTES) + stream.readline(3 * MAX_LINE_CHARACTERS)
+    # An odd byte at the end is half of a UTF-16 line feed.
+    sample = head.removesuffix(b"\n") if len(head) % 2 else head
+    match = from_bytes(sample, cp_isolation=list(_ENCODINGS), threshold=1.0).best()
+    encoding = match.encoding if match else "utf_8"
+    _check_readable(sample, encoding, name)
+    whole = io.BufferedReader(_Replay(head, stream))
+    text = io.TextIOWrapper(whole, encoding, "surrogateescape", newline="")
+    number = 1
+    try:
+        while line := text.readline(MAX_LINE_CHARACTERS + 1):
+            if len(line) > MAX_LINE_CHARACTERS:
+                raise InputError(
+                    f"{name}:{number}: the line is longer than {MAX_LINE_CHARACTERS:,} characters. "
+                    "Put one sentence or paragraph on each line."
+                )
+            # Files that were joined end to end have byte order marks further down, too.
+            yield line.removeprefix("\ufeff")
+            number += 1
+    except UnicodeError as error:
+        raise InputError(f"{name}: {NOT_TEXT}.") from error
+
+
+def _check_readable(sample: bytes, encoding: str, name: str | Path) -> None:
+    text = sample.decode(encoding, "surrogateescape")
+    if len(_CONTROL.findall(text)) > _CONTROLS_IN_TEXT * len(text) + 3:
+        raise InputError(f"{name}: is not a text file. Leave it out, or save its text as UTF-8.")
+    lines = [] if is_text(text) else [line for line in text.splitlines() if not line.isascii()]
+    if 2 * sum(map(is_text, lines)) < len(lines):
+        offset, label = max(
+            (_readable_bytes(sample, codec), _ENCODINGS[codec]) for codec in _ENCODINGS if codec != "utf_16"
+        )
+        line = len(sample[: offset + 1].splitlines())
+        raise InputError(
+            f"{name}:{line}: holds a byte that is not text in {label}, so the file cannot be read. "
+            "Mend that line, or save the file as UTF-8."
+        )
+
+
+def _readable_bytes(sample: bytes, encoding: str) -> int:
+    try:
+        sample.decode(encoding)
+    except UnicodeDecodeError as error:
+        return error.start
+    return len(sample) - 1
 
 
 def write_lines(path: Path | None, lines: Iterable[str]) -> None:

@@ -29,13 +29,13 @@ from .workbook_parts import (
     Element,
     SheetRows,
     numbered_cells,
-    parse_part,
     related_parts,
     relations_part,
     sheet_parts,
     workbook_part,
 )
-from .xlsx import cell_text, open_workbook, reporting_damage
+from .xlsx import cell_text, reporting_damage
+from .zips import open_zip, parse_member
 
 logger = logging.getLogger(__name__)
 
@@ -67,7 +67,9 @@ def write_tagged_workbook(
     path: Path, original: Path, pairs: Iterable[tuple[Record, Sequence[Answer]]]
 ) -> None:
     """Write the workbook ``original``, from which the records were read, with their answers added."""
-    with open_workbook(original) as archive:
+    with reporting_damage(original):
+        archive = open_zip(original)
+    with archive:
         changed = _adapted_parts(archive, original, path)
         additions = _collect(pairs)
         content = io.BytesIO()  # A zip file is written with seeks, which gzip does not allow.
@@ -111,7 +113,7 @@ def _adapted_parts(archive: ZipFile, original: Path, path: Path) -> dict[str, El
     if any(name.startswith("_xmlsignatures/") for name in archive.namelist()):
         logger.warning("%s: its digital signature is not valid for %s.", original, path)
     with reporting_damage(original):
-        types = parse_part(archive, _CONTENT_TYPES)
+        types = parse_member(archive, _CONTENT_TYPES)
         main = next((entry for entry in types if entry.get("ContentType") == _WITH_MACROS), None)
         if main is None or suffix_of(path) == ".xlsm":
             return {}
@@ -119,7 +121,7 @@ def _adapted_parts(archive: ZipFile, original: Path, path: Path) -> dict[str, El
         main.set("ContentType", _WITHOUT_MACROS)
         workbook = workbook_part(archive)
         macros = related_parts(archive, workbook, "vbaProject")
-        relations = parse_part(archive, relations_part(workbook))
+        relations = parse_member(archive, relations_part(workbook))
         relations[:] = [relation for relation in relations if relation.get("Id") not in macros]
         types[:] = [entry for entry in types if entry.get("PartName", "").lstrip("/") not in macros.values()]
         left_out = dict.fromkeys([*macros.values(), *map(relations_part, macros.values())])
@@ -129,7 +131,7 @@ def _adapted_parts(archive: ZipFile, original: Path, path: Path) -> dict[str, El
 def _add_text_style(archive: ZipFile, changed: dict[str, Element | None]) -> str | None:
     """The number of a new cell style for text, or None if the workbook has no styles to add it to."""
     for name in related_parts(archive, workbook_part(archive), "styles").values():
-        styles = parse_part(archive, name)
+        styles = parse_member(archive, name)
         if (formats := styles.find(f"{MAIN}cellXfs")) is not None and len(formats):
             formats.append(style := copy(formats[0]))
             style.attrib.update({"numFmtId": _TEXT_FORMAT, "applyNumberFormat": "1"})

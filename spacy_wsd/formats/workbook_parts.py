@@ -8,14 +8,12 @@ from zipfile import ZipFile
 from lxml import etree
 from openpyxl.utils import coordinate_to_tuple
 
+from .zips import parse_member
+
 Element = Any
 
 MAIN = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
 _RELATION_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
-
-
-def parse_part(archive: ZipFile, name: str) -> Element:
-    return etree.fromstring(archive.read(name), etree.XMLParser(resolve_entities=False))
 
 
 def relations_part(name: str) -> str:
@@ -30,7 +28,7 @@ def related_parts(archive: ZipFile, name: str, kind: str) -> dict[str, str]:
         relation.get("Id"): posixpath.normpath(
             posixpath.join("/", posixpath.dirname(name), relation.get("Target"))
         ).lstrip("/")
-        for relation in parse_part(archive, relations_part(name))
+        for relation in parse_member(archive, relations_part(name))
         if relation.get("Type", "").endswith(f"/{kind}")
     }
 
@@ -43,7 +41,7 @@ def sheet_parts(archive: ZipFile) -> dict[str, str]:
     """The part of each worksheet, by the sheet's title."""
     workbook = workbook_part(archive)
     parts = related_parts(archive, workbook, "worksheet")
-    sheets = parse_part(archive, workbook).iter(f"{MAIN}sheet")
+    sheets = parse_member(archive, workbook).iter(f"{MAIN}sheet")
     return {sheet.get("name"): parts[id_] for sheet in sheets if (id_ := sheet.get(_RELATION_ID)) in parts}
 
 

@@ -19,8 +19,9 @@ from openpyxl.worksheet.datavalidation import DataValidation
 
 from ..errors import InputError
 from .cells import Cells, Uncalculated
-from .streams import check_unpacked_size, create_bytes, escape_non_text, read_bytes
+from .streams import create_bytes, escape_non_text, read_bytes
 from .workbook_parts import sheet_parts, uncalculated_cells
+from .zips import open_zip
 
 logger = logging.getLogger(__name__)
 
@@ -33,11 +34,6 @@ _NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}
 _ESCAPED = re.compile("_x([0-9A-Fa-f]{4})_")
 _LEADING_ZEROS = re.compile(r"00+(?:\\?-0+)*")
 _WRAPPED = Alignment(wrap_text=True, vertical="top")
-
-
-def open_workbook(path: Path) -> zipfile.ZipFile:
-    """The workbook as a zip file in memory."""
-    return _archive(path, read_bytes(path))
 
 
 def read_sheets(path: Path) -> Iterator[tuple[str, Iterator[Cells]]]:
@@ -115,17 +111,11 @@ def reporting_damage(path: Path) -> Iterator[None]:
         ) from error
 
 
-def _archive(path: Path, content: bytes) -> zipfile.ZipFile:
-    with reporting_damage(path):
-        archive = zipfile.ZipFile(io.BytesIO(content))
-    check_unpacked_size(path, sum(member.file_size for member in archive.infolist()))
-    return archive
-
-
 def _load(path: Path) -> tuple[zipfile.ZipFile, Any]:
-    archive = _archive(path, content := read_bytes(path))
+    content = read_bytes(path)
     with reporting_damage(path), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # They are about styles and extensions, which we do not read.
+        archive = open_zip(path, content)
         return archive, load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
 
 
