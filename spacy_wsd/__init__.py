@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from .parsing.ginza import accelerate
     from .pipeline.display import render
     from .pipeline.loading import load
+    from .readings.alignment import furigana
     from .reports.report import report
     from .training.folders import add, export, rebuild, remove, train
     from .training.inventories import create_dictionary
@@ -31,6 +32,7 @@ _MODULES = {
     "examples": "labelling.sheets",
     "explain": "explanation.request",
     "export": "training.folders",
+    "furigana": "readings.alignment",
     "load": "pipeline.loading",
     "rebuild": "training.folders",
     "remove": "training.folders",
@@ -58,6 +60,7 @@ __all__ = [
     "examples",
     "explain",
     "export",
+    "furigana",
     "load",
     "rebuild",
     "remove",

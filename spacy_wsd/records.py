@@ -15,6 +15,9 @@ class Ruby(NamedTuple):
     end: int
     reading: str
 
+    def shifted(self, by: int) -> Ruby:
+        return Ruby(self.start + by, self.end + by, self.reading)
+
 
 class SheetRow(NamedTuple):
     """Where a record stands in a workbook. Rows are counted from 1."""
@@ -83,6 +86,8 @@ class Answer(NamedTuple):
     """It is one of the user's terms, which win over the dictionary's words."""
     withheld: str | None = None
     """Why there is no sense, in words."""
+    surface_reading: str | None = None
+    """The kana of exactly its characters, as spoken here. ``reading`` is that of the dictionary form."""
 
     @classmethod
     def from_values(cls, values: Mapping[str, Any]) -> Answer:

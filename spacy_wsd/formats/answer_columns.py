@@ -8,7 +8,18 @@ from ..records import Answer, Record
 from .cells import LIST_SEPARATOR, Cells, spelled
 from .columns import find_columns
 
-ANSWER_COLUMNS = ("sense", "score", "found", "term", "surface", "start", "end", "gloss", "error")
+ANSWER_COLUMNS = (
+    "sense",
+    "score",
+    "found",
+    "term",
+    "surface",
+    "surface_reading",
+    "start",
+    "end",
+    "gloss",
+    "error",
+)
 """In their order. `find_answer_columns` relies on the sense coming first."""
 
 _PREFIX = "predicted "
@@ -43,6 +54,7 @@ def mention_cells(record: Record, answers: Sequence[Answer]) -> Iterator[dict[st
             "score": _rounded(answer),
             "term": answer.lemma,
             "surface": record.text[answer.start : answer.end],
+            "surface_reading": answer.surface_reading,
             "start": answer.start,
             "end": answer.end,
             "gloss": answer.gloss,

@@ -12,7 +12,7 @@ from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
-from ..records import Answer
+from ..records import Answer, Ruby
 
 _STORED = "wsd"
 # Format 1 stored an answer's values in this order, without their names.
@@ -42,6 +42,16 @@ class Mention:
     scores: tuple[tuple[str, float], ...] = field(repr=False)
     withheld: str | None = None
     """Why ``id`` is None, in words."""
+    surface_reading: str | None = None
+    """The kana of exactly its characters, as spoken here. ``reading`` is that of the dictionary form."""
+
+    @property
+    def furigana(self) -> list[Ruby]:
+        """The part of ``surface_reading`` that belongs over each kanji, with offsets in the Doc."""
+        from ..readings.alignment import furigana  # spaCy imports this module for every pipeline
+
+        parts = furigana(self.text, self.surface_reading) if self.surface_reading else []
+        return [part.shifted(self.start) for part in parts]
 
     @property
     def span(self) -> Span:

@@ -10,6 +10,7 @@ from spacy.vocab import Vocab
 from ..parsing.ginza import parse, text_batches
 from ..parsing.spelling import Respelled, respell
 from ..parsing.tokens import Tokens
+from ..readings.surface import SurfaceReader
 from ..records import Answer, Ruby
 from .overlaps import merge
 from .tagger import Mark, Tagger
@@ -54,13 +55,16 @@ def tag_passages[Source](
             if passage.mark
         ]
         found, marked = _answers(taggers, tokens, marks)
-        found = [_as_written(own, spelling) for own, spelling in zip(found, tokens.spellings, strict=True)]
+        reader = SurfaceReader(tokens)
+        for doc, spelling in enumerate(tokens.spellings):
+            found[doc] = [_finished(each, doc, reader, spelling) for each in found[doc]]
         for_marks = iter(marked)
         tagged = []
         for doc, passage in zip(docs, batch, strict=True):
             answer = None
-            if passage.mark and (own := _as_written(next(for_marks), tokens.spellings[doc])):
-                answer = own[0]._replace(start=passage.mark.start, end=passage.mark.end)
+            if passage.mark and (own := next(for_marks)):
+                answer = _finished(own[0], doc, reader, tokens.spellings[doc])
+                answer = answer._replace(start=passage.mark.start, end=passage.mark.end)
             tagged.append(Tagged(passage, doc, found[doc], answer))
         yield tokens, tagged
 
@@ -110,13 +114,10 @@ def _parsed_mark(mark: Mark, spelling: Respelled) -> Mark:
     return mark._replace(start=start, end=end)
 
 
-def _as_written(answers: list[Answer], spelling: Respelled) -> list[Answer]:
+def _finished(answer: Answer, doc: int, reader: SurfaceReader, spelling: Respelled) -> Answer:
+    """The answer with its surface reading, and with the offsets of the text as it is written."""
+    answer = answer._replace(surface_reading=reader.read(doc, answer))
     if not spelling.is_changed:
-        return answers
-    moved = []
-    for answer in answers:
-        start, end = spelling.written_span(answer.start, answer.end)
-        moved.append(
-            answer._replace(start=start, end=end, gap=answer.gap and spelling.written_span(*answer.gap))
-        )
-    return moved
+        return answer
+    start, end = spelling.written_span(answer.start, answer.end)
+    return answer._replace(start=start, end=end, gap=answer.gap and spelling.written_span(*answer.gap))

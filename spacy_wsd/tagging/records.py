@@ -53,7 +53,7 @@ def passages_of[Source](
 
 def _ruby_within(record: Record, offset: int, length: int) -> tuple[Ruby, ...]:
     inside = (ruby for ruby in record.ruby if offset <= ruby.start and ruby.end <= offset + length)
-    return tuple(Ruby(ruby.start - offset, ruby.end - offset, ruby.reading) for ruby in inside)
+    return tuple(ruby.shifted(-offset) for ruby in inside)
 
 
 def _within_line(answers: Sequence[Answer], line: str) -> list[Answer]:
