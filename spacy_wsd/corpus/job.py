@@ -1,6 +1,5 @@
 """What a worker does with a batch of records, on this machine or another."""
 
-import gc
 import gzip
 import json
 from collections.abc import Callable, Sequence
@@ -11,11 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import WsdError
+from ..features.encoder import shared_encoder
 from ..formats.jsonl import tagged_line
 from ..formats.tagged import Pair
 from ..model.archive import model_from_bytes, model_to_bytes
 from ..model.folder import load_model, model_checksums
-from ..parsing.ginza import parser_versions, shared_ginza
+from ..parsing.ginza import parse, parser_versions
 from ..records import Answer, Record
 from ..tagging.records import tag_records
 from ..tagging.tagger import Tagger
@@ -23,7 +23,6 @@ from .journal import Piece
 
 Encoding = Callable[[Sequence[Pair]], bytes]
 
-_MAX_VOCABULARY = 70_000  # spaCy forgets no word that it has seen, so the parser is then loaded anew
 
 
 def as_lines(pairs: Sequence[Pair]) -> bytes:
@@ -55,9 +54,6 @@ class TaggingJob:
 
     def __call__(self, records: Sequence[Record]) -> Piece:
         pairs = self._tagged(records)
-        if len(shared_ginza().vocab) > _MAX_VOCABULARY:
-            shared_ginza.cache_clear()
-            gc.collect()
         return Piece(self._encode(pairs), [record.error for record, _ in pairs])
 
     def key(self, records: Sequence[Record]) -> str:
@@ -78,9 +74,10 @@ class TaggingJob:
 
     def _warm_up(self) -> None:
         """Load what forked workers can share, and the libraries whose threads are to be limited."""
-        shared_ginza()
-        if any(tagger.model.settings.encoder for tagger in self._taggers):
-            import torch  # noqa: F401
+        list(parse(["。"]))
+        for tagger in self._taggers:
+            if tagger.model.settings.encoder:
+                shared_encoder(tagger.model.settings.encoder)
 
     def _tagged(self, records: Sequence[Record]) -> list[Pair]:
         try:

@@ -73,6 +73,13 @@ class _Sieve:
                 if character in CASE_PARTICLES:
                     self._split[spelt[:n]].append((spelt[n + 1 :], form))
         self._prefixes = {spelt[: n + 1] for spelt in self._whole for n in range(len(spelt))}
+        self._written = re.compile("|".join(map(re.escape, [*self._whole, *self._split])) or "(?!)")
+
+    def may_pass(self, text: str, norms: list[str]) -> bool:
+        """A quick first look. It is false only where neither the text nor its words' norms hold a form."""
+        if _SPACE.search("".join(norms)):
+            norms = [_SPACE.sub("", norm) for norm in norms]
+        return not self._prefixes.isdisjoint(norms) or bool(self._written.search("".join(text.split())))
 
     def __call__(self, words: list[str]) -> Iterator[str]:
         for first in [n for n, word in enumerate(words) if word in self._prefixes]:
@@ -99,7 +106,10 @@ class TermFinder:
     def possible_terms(self, text: str) -> set[str]:
         """All that ``find`` could find in the text, and perhaps more. It needs no parse."""
         found = morphemes(text := respell(text).text)
-        words, norms = [m.surface() for m in found], [m.normalized_form() for m in found]
+        norms = [m.normalized_form() for m in found]
+        if not self._sieve.may_pass(text, norms):
+            return set()
+        words = [m.surface() for m in found]
         forms: set[str] = set()
         if self._any_form.search(text):
             for morpheme, word in zip(found, words, strict=True):

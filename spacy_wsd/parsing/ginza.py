@@ -2,7 +2,7 @@
 
 import gc
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from importlib.metadata import version
 from itertools import batched, chain, groupby
@@ -20,6 +20,7 @@ from .chunks import batches
 from .piecewise import Piecewise, sentence_cuts, text_cuts
 from .spelling import respell
 from .stand_ins import PartsOfSpeech, StandIn, install
+from .sudachi import new_tokenizer
 from .tok2vec import FastTok2Vec
 from .tokenizer import FastTokenizer
 from .tokens import Tokens
@@ -32,7 +33,7 @@ _STAND_INS: dict[str, Callable[[Any], StandIn]] = {
 }
 _BATCH_CHARS = 6000
 _REPEATS = 500
-_VOCABULARY_LIMIT = 200_000  # words, of about 600 bytes each
+_VOCABULARY_LIMIT = 100_000  # words, of about a kilobyte each
 
 
 class BlasOps(NumpyOps):
@@ -59,7 +60,7 @@ def make_accelerate() -> Callable[[Language], Language]:
 
 def _accelerate_what_is_there(nlp: Language) -> Language:
     if type(nlp.tokenizer) is JapaneseTokenizer:  # a user's subclass may split words in its own way
-        nlp.tokenizer = FastTokenizer.replacing(nlp.tokenizer)
+        nlp.tokenizer = FastTokenizer(nlp.tokenizer)
     nlp.max_length = sys.maxsize
     nlp.batch_size = min(nlp.batch_size, 128)
     for name, component in nlp.components:
@@ -92,9 +93,11 @@ def _has_ginza_encoder(nlp: Language) -> bool:
     )
 
 
-def load_ginza() -> Language:
+def load_ginza(*, exclude: Sequence[str] = ()) -> Language:
     """A new fast ja_ginza without NER."""
-    return accelerate(spacy.load("ja_ginza", exclude=["ner"]))
+    nlp = spacy.load("ja_ginza", exclude=["ner", "tokenizer", *exclude])
+    nlp.tokenizer.tokenizer = new_tokenizer()
+    return accelerate(nlp)
 
 
 @cache
@@ -103,7 +106,7 @@ def shared_ginza() -> Language:
 
     It knows the strings of only the words that it has met, which saves time and memory when it loads.
     """
-    return accelerate(spacy.load("ja_ginza", exclude=["ner", "strings"]))
+    return load_ginza(exclude=["strings"])
 
 
 def parse(texts: Iterable[str], nlp: Language | None = None) -> Iterator[Doc]:

@@ -24,10 +24,15 @@ def _dictionary() -> Any:
     return Dictionary()
 
 
+def new_tokenizer() -> Any:
+    """All of them share one dictionary, of which a long run reads about 150 MB."""
+    return _dictionary().create(SplitMode.C)
+
+
 def tokenize(text: str, mode: Any = SplitMode.C) -> Any:
     """Sudachi's own result for a text that is short and `analysable`."""
     if not hasattr(_per_thread, "tokenizer"):
-        _per_thread.tokenizer = _dictionary().create()
+        _per_thread.tokenizer = new_tokenizer()
     return _per_thread.tokenizer.tokenize(text, mode)
 
 

@@ -1,14 +1,13 @@
 """spaCy's Japanese tokenizer with the same output, but quicker, thread-safe and without a length limit."""
 
 from threading import Lock
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.attrs import LEMMA, MORPH, NORM, POS, TAG
 from spacy.lang.ja import DetailedToken, JapaneseTokenizer, get_dtokens_and_spaces, resolve_pos
 from spacy.lang.ja.tag_bigram_map import TAG_BIGRAM_MAP
 from spacy.tokens import Doc
-from spacy.vocab import Vocab
 from sudachipy import SplitMode
 from sudachipy.errors import SudachiError
 
@@ -29,21 +28,15 @@ class _Word(NamedTuple):
 class FastTokenizer(JapaneseTokenizer):
     """Describes each word of Sudachi's dictionary once, instead of at every occurrence."""
 
-    def __init__(self, vocab: Vocab, split_mode: str | None = None) -> None:
-        super().__init__(vocab, split_mode)
+    def __init__(self, stock: JapaneseTokenizer) -> None:
+        """It keeps the stock one's Sudachi, which may have a user dictionary or a larger one."""
+        self.vocab, self.split_mode, self.need_subtokens = stock.vocab, stock.split_mode, stock.need_subtokens
+        self.tokenizer = self._source = stock.tokenizer
         self._lock = Lock()
         self._words: dict[tuple[Any, ...], _Word] = {}
-        self._source = self.tokenizer
-
-    @classmethod
-    def replacing(cls, stock: JapaneseTokenizer) -> Self:
-        """With the same Sudachi, which may have a user dictionary or a larger one."""
-        fast = cls(stock.vocab, stock.split_mode)
-        fast.tokenizer = stock.tokenizer
-        return fast
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return FastTokenizer, (self.vocab, self.split_mode)
+        return FastTokenizer, (JapaneseTokenizer(self.vocab, self.split_mode),)
 
     def __call__(self, text: str) -> Doc:
         words: list[_Word] = []

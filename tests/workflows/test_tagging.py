@@ -11,6 +11,7 @@ from spacy_wsd.corpus import job as tagging_job
 from spacy_wsd.corpus import run as tagging
 from spacy_wsd.corpus.convert import convert
 from spacy_wsd.corpus.journal import journal_of
+from spacy_wsd.parsing import ginza
 
 LINES = [f"{n}日は朝の市場で魚を買った。" if n % 3 else f"{n}日は雨だった。" for n in range(40)]
 
@@ -128,11 +129,11 @@ def test_a_text_that_breaks_the_tagger_spoils_no_other(corpus, starter_model, mo
 
 def test_a_parser_that_has_grown_is_replaced(corpus, starter_model, monkeypatch):
     corpus.write_text("\n".join(LINES[:3]), encoding="utf-8")
-    before, grown = list(spacy_wsd.tag_stream(corpus, model=starter_model)), tagging_job.shared_ginza()
+    before, grown = list(spacy_wsd.tag_stream(corpus, model=starter_model)), ginza.shared_ginza()
     with monkeypatch.context() as patched:
-        patched.setattr(tagging_job, "_MAX_VOCABULARY", 0)
+        patched.setattr(ginza, "_VOCABULARY_LIMIT", 0)
         list(spacy_wsd.tag_stream(corpus, model=starter_model))
-    assert tagging_job.shared_ginza() is not grown
+    assert ginza.shared_ginza() is not grown
     assert list(spacy_wsd.tag_stream(corpus, model=starter_model)) == before
 
 
