@@ -2,6 +2,8 @@
 
     python benchmarks/speed.py TEXT [--only corpus train/svm] [--interface command] [--scale 0.1]
 
+`--only headline` gives the main figures in about ten minutes, half of them for headline/million.
+
 TEXT has a sentence on each line, and is repeated for sizes beyond its length. Everything but the two jobs
 runs on one core. Start-up, command and project rows time a whole process; the others time one call, with the
 parser loaded. Speed is the peer's time over ours, so the component adds 1/speed to a stock pipeline.
@@ -35,7 +37,7 @@ HEADER = [
     "speed",
 ]
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
-LONGEST_STOCK_RUN = 8000
+LONGEST_STOCK_RUN = 5000
 
 
 class Timing(NamedTuple):
@@ -87,7 +89,10 @@ def measure(row: Row, data: Data, scale: float) -> list[list[str]]:
     def scaled(size: int) -> int:
         return max(10, round(size * scale))
 
-    sizes = (scaled(row.size), 10 * scaled(row.size)) if row.size else (1,)
+    if isinstance(row.size, tuple):
+        sizes = tuple(map(scaled, row.size))
+    else:
+        sizes = (scaled(row.size), 10 * scaled(row.size)) if row.size else (1,)
     ours, peers = (
         calls(job, data, sizes)
         if isinstance(job, Call)

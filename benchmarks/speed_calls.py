@@ -17,6 +17,7 @@ from speed_data import SENTENCE, STARTER, Data, read_lines
 import spacy_wsd
 
 Call = Callable[[], Any]
+_START_SENTENCES = 2000
 
 
 @cache
@@ -88,6 +89,17 @@ def explain(data: Data, size: int) -> Call:
 
 def tag_sentence(data: Data, size: int) -> Call:
     return _warm(spacy_wsd.tag, [{"text": SENTENCE}], data.output(".jsonl"), model=data.model(size))
+
+
+def start(data: Data, size: int) -> Call:
+    """For ``size`` terms: the commonest words of the text."""
+    text = data.text(_START_SENTENCES)
+    terms = spacy_wsd.Cooccurrence.from_files(text).words[:size]
+    return _warm(spacy_wsd.start, text, data.output(".xlsx"), terms=terms)
+
+
+def start_text(data: Data, size: int) -> Call:
+    return batch(data, _START_SENTENCES)
 
 
 def suggest(data: Data, size: int) -> Call:

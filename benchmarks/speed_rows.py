@@ -31,8 +31,8 @@ class Process:
 class Row(NamedTuple):
     name: str
     interface: str
-    size: int
-    """The usual number of sentences or examples; 0 where the size is fixed."""
+    size: int | tuple[int, ...]
+    """The usual number of sentences, examples or terms, or every size to time; 0 where it is fixed."""
     ours: Call | Process
     peer: Call | Process
 
@@ -51,9 +51,9 @@ def _command(label: str, arguments: Callable[[Data, int], list[Any]], cores: int
     return Process(label, lambda data, size: [*PROGRAM, *arguments(data, size)], cores)
 
 
-def _tag(label: str, model: Callable[[Data], Any], *, text: Any = Data.text, jobs: int = 1) -> Process:
+def _tag(label: str, model: Callable[[Data], Any], *, text: Any = Data.text, jobs: int = 1, suffix: str = ".jsonl") -> Process:
     return _command(
-        label, lambda d, n: ["tag", text(d, n), "-m", model(d), "-j", jobs, "-o", d.output(".jsonl")], jobs
+        label, lambda d, n: ["tag", text(d, n), "-m", model(d), "-j", jobs, "-o", d.output(suffix)], jobs
     )
 
 
@@ -70,10 +70,26 @@ def _train(method: str) -> Process:
 NLTK = ROOT / "benchmarks" / "speed_nltk.py"
 STOCK = _stock(Data.text)
 DICTIONARY = _tag("one job", lambda data: "dictionary")
+ENCODER = _tag("", lambda data: "dictionary-encoder")
+FIVE_TERMS = _tag("", Data.five_terms)
+STOCK_BATCH = Call("stock GiNZA", "stock")
+STOCK_SENTENCE = Call("stock GiNZA", "sentence", {"stock": True})
 TERMS = _tag("tag", Data.model, text=Data.mentioning)
 TRAIN = {method: _train(method) for method in METHODS}
 TRAIN_CALL = {method: Call("train", "train", {"method": method}) for method in METHODS}
 EVALUATE = _command("evaluate", lambda d, n: ["evaluate", d.labelled(n, "test"), "-m", d.model()])
+
+
+def _headline_rows() -> list[Row]:
+    """The figures that the manual gives first, each at the size for which it is stated."""
+    return [
+        Row("headline/all-words", "command", (10_000,), DICTIONARY, STOCK),
+        Row("headline/encoder", "command", (10_000,), ENCODER, STOCK),
+        Row("headline/batch", "component", (1_600,), Call("", "batch"), STOCK_BATCH),
+        Row("headline/sentence", "component", (300,), Call("", "sentence"), STOCK_SENTENCE),
+        Row("headline/five-terms", "command", (100_000,), FIVE_TERMS, STOCK),
+        Row("headline/million", "command", (1_000_000,), FIVE_TERMS, STOCK),
+    ]
 
 
 def _start_up_rows() -> list[Row]:
@@ -94,17 +110,10 @@ def _start_up_rows() -> list[Row]:
 
 
 def _tagging_rows() -> list[Row]:
-    stock = Call("stock GiNZA", "stock")
     return [
-        Row(
-            "sentence",
-            "component",
-            20,
-            Call("", "sentence"),
-            Call("stock GiNZA", "sentence", {"stock": True}),
-        ),
-        Row("document", "component", 80, Call("", "document"), stock),
-        Row("batch", "component", 80, Call("", "batch"), stock),
+        Row("sentence", "component", 20, Call("", "sentence"), STOCK_SENTENCE),
+        Row("document", "component", 80, Call("", "document"), STOCK_BATCH),
+        Row("batch", "component", 80, Call("", "batch"), STOCK_BATCH),
         Row(
             "added-share",
             "component",
@@ -113,9 +122,10 @@ def _tagging_rows() -> list[Row]:
             Call("stock GiNZA with NER", "stock_with_ner"),
         ),
         Row("corpus/dictionary", "command", 800, DICTIONARY, STOCK),
-        Row("corpus/encoder", "command", 800, _tag("", lambda data: "dictionary-encoder"), STOCK),
+        Row("corpus/encoder", "command", 800, ENCODER, STOCK),
         Row("corpus/two-jobs", "command", 800, _tag("", lambda data: "dictionary", jobs=2), DICTIONARY),
-        Row("corpus/five-terms", "command", 8000, _tag("", Data.five_terms), STOCK),
+        Row("corpus/five-terms", "command", 8000, FIVE_TERMS, STOCK),
+        Row("corpus/table", "command", 800, _tag("", lambda data: "dictionary", suffix=".csv"), DICTIONARY),
         Row("document", "command", 80, _tag("", lambda data: "dictionary", text=Data.document), STOCK),
     ]
 
@@ -152,13 +162,14 @@ def _exploring_rows() -> list[Row]:
     return [
         Row("explain", "Python", 100, Call("", "explain"), Call("tag", "tag_sentence")),
         Row("explain", "command", 100, explain, tag_sentence),
+        Row("start", "Python", 20, Call("", "start"), Call("load().pipe", "start_text")),
         Row("suggest", "Python", 800, Call("", "suggest"), tag_terms),
         Row("suggest", "command", 800, suggest, TERMS),
         Row("report", "Python", 800, Call("", "report"), tag_terms),
         Row("report", "command", 800, report, TERMS),
-        Row("count", "Python", 4000, Call("", "count"), nltk),
+        Row("cooccur-count", "Python", 4000, Call("", "count"), nltk),
         Row(
-            "count",
+            "cooccur-count",
             "command",
             4000,
             count,
@@ -175,4 +186,4 @@ def _exploring_rows() -> list[Row]:
     ]
 
 
-ROWS = [*_start_up_rows(), *_tagging_rows(), *_training_rows(), *_exploring_rows()]
+ROWS = [*_headline_rows(), *_start_up_rows(), *_tagging_rows(), *_training_rows(), *_exploring_rows()]

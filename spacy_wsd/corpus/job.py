@@ -35,7 +35,7 @@ def as_gzipped_lines(pairs: Sequence[Pair]) -> bytes:
 
 
 def as_answers(pairs: Sequence[Pair]) -> bytes:
-    """For the outputs that cannot be written a batch at a time."""
+    """For the journal of an output that cannot be written a batch at a time."""
     return json.dumps([[answer._asdict() for answer in own] for _, own in pairs], ensure_ascii=False).encode()
 
 
@@ -44,17 +44,20 @@ def answers_of(data: bytes) -> list[list[Answer]]:
 
 
 class TaggingJob:
-    def __init__(self, models: Sequence[str | Path], threshold: float, encode: Encoding) -> None:
+    def __init__(self, models: Sequence[str | Path], threshold: float, encode: Encoding | None) -> None:
+        """Without ``encode``, a piece has its answers only as objects."""
         self._taggers = [Tagger(load_model(name), threshold=threshold) for name in models]
         self._encode = encode
         stored = [*map(model_checksums, models), *(tagger.model.settings for tagger in self._taggers)]
         made_with = [*stored, threshold, version("spacy-wsd"), parser_versions()]
-        self._settings = repr([*made_with, encode.__name__])
+        self._settings = repr([*made_with, encode and encode.__name__])
         self._warm_up()
 
     def __call__(self, records: Sequence[Record]) -> Piece:
         pairs = self._tagged(records)
-        return Piece(self._encode(pairs), [record.error for record, _ in pairs])
+        data = self._encode(pairs) if self._encode else b""
+        answers = [own for _, own in pairs] if self._encode in (None, as_answers) else None
+        return Piece(data, [record.error for record, _ in pairs], answers)
 
     def key(self, records: Sequence[Record]) -> str:
         """The same only if the result would be."""

@@ -16,6 +16,7 @@ from filelock import FileLock, Timeout
 
 from ..errors import InputError, WsdError
 from ..files import create_draft, folder_of, put_in_place, remove_drafts
+from ..records import Answer
 
 logger = logging.getLogger(__name__)
 
@@ -28,6 +29,8 @@ class Piece(NamedTuple):
     data: bytes
     errors: list[str | None]
     """For each record, why it could not be used."""
+    answers: list[list[Answer]] | None = None
+    """For each record, if they are wanted as objects and the piece does not come from the journal."""
 
 
 class Journal:

@@ -118,11 +118,12 @@ class _Run:
         self._mapper = mapper
 
     def pairs(self, journal: Journal | None = None) -> Generator[Pair]:
-        for batch, piece in self.pieces(as_answers, journal):
-            for record, error, answers in zip(batch, piece.errors, answers_of(piece.data), strict=True):
+        for batch, piece in self.pieces(as_answers if journal else None, journal):
+            found = answers_of(piece.data) if piece.answers is None else piece.answers
+            for record, error, answers in zip(batch, piece.errors, found, strict=True):
                 yield replace(record, error=error) if error else record, answers
 
-    def pieces(self, encode: Encoding, journal: Journal | None = None) -> Iterator[Done]:
+    def pieces(self, encode: Encoding | None, journal: Journal | None = None) -> Iterator[Done]:
         job = TaggingJob(self._models, self._threshold, encode)
         todo = batches(self._records, lambda record: len(record.text), BATCH_CHARS)
         for batch, piece in self._resumed(job, todo, journal) if journal else self._mapped(job, todo):

@@ -16,8 +16,9 @@ from spacy.tokens import Doc
 from thinc.api import NumpyOps
 
 from ..errors import SetupError
+from .bunsetsu import BunsetsuRecogniser
 from .chunks import batches
-from .piecewise import Piecewise, sentence_cuts, text_cuts
+from .piecewise import Piecewise, text_cuts
 from .spelling import respell
 from .stand_ins import PartsOfSpeech, StandIn, install
 from .sudachi import new_tokenizer
@@ -29,7 +30,7 @@ _STAND_INS: dict[str, Callable[[Any], StandIn]] = {
     "parser": lambda parser: Piecewise(parser, ["HEAD", "DEP"], text_cuts),
     "ner": lambda ner: Piecewise(ner, ["ENT_IOB", "ENT_TYPE"], text_cuts),
     "morphologizer": PartsOfSpeech,
-    "bunsetu_recognizer": lambda recogniser: Piecewise(recogniser, ["DEP"], sentence_cuts),
+    "bunsetu_recognizer": BunsetsuRecogniser,
 }
 _BATCH_CHARS = 6000
 _REPEATS = 500

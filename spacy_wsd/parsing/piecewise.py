@@ -17,7 +17,7 @@ from .stand_ins import StandIn
 
 _LONG = 12_000  # about the most that the stock tokenizer accepts
 _PIECE = 2_000
-_COMMA = hash_string("補助記号-読点")
+COMMA = hash_string("補助記号-読点")
 _COMMA_COST = 30  # in tokens, so that a piece has about 60 commas at most
 _COPIED = ["HEAD", "ENT_IOB", "ENT_TYPE", "DEP", "SENT_START", "TAG", "POS", "LEMMA", "NORM", "MORPH"]
 _INSIDE, _BEGINS = 1, 3  # values of ENT_IOB
@@ -36,7 +36,7 @@ def sentence_cuts(doc: Doc) -> list[int]:
     if len(doc) * _COMMA_COST <= _PIECE:
         return [0, len(doc)]
     costs = np.ones(len(doc), int)
-    clause_starts = np.flatnonzero(doc.to_array("TAG") == _COMMA) + 1
+    clause_starts = np.flatnonzero(doc.to_array("TAG") == COMMA) + 1
     costs[clause_starts - 1] = _COMMA_COST
     starts = np.union1d(0, np.flatnonzero(doc.to_array("SENT_START") == 1))
     if len(doc) <= _LONG and np.add.reduceat(costs, starts).max() <= _PIECE:
@@ -93,13 +93,17 @@ class Piecewise(StandIn):
             else:
                 self._annotate_pieces(doc, cuts)
         if whole:
-            super().annotate(whole)
+            self.annotate_whole(whole)
+
+    def annotate_whole(self, docs: Sequence[Doc]) -> None:
+        """Do the component's work on Docs that need no cutting."""
+        super().annotate(docs)
 
     def _annotate_pieces(self, doc: Doc, cuts: list[int]) -> None:
         written = []
         bunsetsu: dict[str, Any] = {}
         for start, piece in pieces(doc, cuts):
-            super().annotate([piece])
+            self.annotate_whole([piece])
             written.append(piece.to_array(self.writes))
             _append_bunsetsu(bunsetsu, piece.user_data, start)
         doc.user_data.update(bunsetsu)

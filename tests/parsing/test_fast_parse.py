@@ -6,6 +6,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
 from pathlib import Path
+from random import Random
 
 import ginza
 import numpy as np
@@ -62,6 +63,17 @@ def test_the_parse_and_entities_are_nearly_those_of_stock_ginza(stock, fast, sen
         assert doc.user_data == expected.user_data or not same(expected, doc, PARSED)
     assert any(doc.ents for _, doc in pairs)
     assert len(ginza.bunsetu_spans(pairs[-1][1])) > 100
+
+
+def test_bunsetsu_and_clauses_are_those_that_ginza_finds_in_the_same_parse(stock, fast, sentences):
+    random = Random(0)
+    jumbled = ["".join(random.choices([*PIECES, "、", "、", "走り", "「", "」"], k=25)) for _ in range(60)]
+    chained = ["".join(random.sample(sentences, 4)).replace("。", "、", 3) for _ in range(20)]
+    for doc in fast.pipe([*AWKWARD, *jumbled, *chained], disable=["ner", "bunsetu_recognizer"]):
+        expected = stock.get_pipe("bunsetu_recognizer")(doc.copy())
+        fast.get_pipe("bunsetu_recognizer")(doc)
+        assert same(expected, doc, PARSED)
+        assert doc.user_data == expected.user_data
 
 
 def test_the_tokens_of_real_text_are_the_stock_ones(stock, fast, sentences):

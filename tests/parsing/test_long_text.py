@@ -8,6 +8,7 @@ from sudachipy.errors import SudachiError
 
 import spacy_wsd
 from spacy_wsd.parsing import piecewise
+from spacy_wsd.parsing.bunsetsu import BunsetsuRecogniser
 from spacy_wsd.parsing.chunks import PASSAGE_CHARS, batches, passage_around, passages, split_text
 from spacy_wsd.parsing.ginza import shared_ginza
 
@@ -76,14 +77,14 @@ def test_a_lone_surrogate_keeps_the_offsets(nlp):
 
 def test_a_list_without_a_full_stop_is_given_to_the_recogniser_in_short_pieces(monkeypatch):
     """Whole, it would take hours."""
-    recognise, commas = ginza.BunsetuRecognizer.__call__, []
+    recognise, commas = BunsetsuRecogniser.annotate_whole, []
 
-    def counted(self, doc):
-        commas.append(doc.text.count("、"))
-        assert commas[-1] < 70
-        return recognise(self, doc)
+    def counted(self, docs):
+        commas.extend(doc.text.count("、") for doc in docs)
+        assert max(commas) < 70
+        return recognise(self, docs)
 
-    monkeypatch.setattr(ginza.BunsetuRecognizer, "__call__", counted)
+    monkeypatch.setattr(BunsetsuRecogniser, "annotate_whole", counted)
     doc = shared_ginza()("犬、" * 400)
     assert sum(commas) == 400
     assert [span.text for span in ginza.bunsetu_spans(doc)] == ["犬、"] * 400
