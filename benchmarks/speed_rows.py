@@ -51,7 +51,9 @@ def _command(label: str, arguments: Callable[[Data, int], list[Any]], cores: int
     return Process(label, lambda data, size: [*PROGRAM, *arguments(data, size)], cores)
 
 
-def _tag(label: str, model: Callable[[Data], Any], *, text: Any = Data.text, jobs: int = 1, suffix: str = ".jsonl") -> Process:
+def _tag(
+    label: str, model: Callable[[Data], Any], *, text: Any = Data.text, jobs: int = 1, suffix: str = ".jsonl"
+) -> Process:
     return _command(
         label, lambda d, n: ["tag", text(d, n), "-m", model(d), "-j", jobs, "-o", d.output(suffix)], jobs
     )

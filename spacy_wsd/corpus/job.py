@@ -24,7 +24,6 @@ from .journal import Piece
 Encoding = Callable[[Sequence[Pair]], bytes]
 
 
-
 def as_lines(pairs: Sequence[Pair]) -> bytes:
     return "".join([tagged_line(*pair) for pair in pairs]).encode()
 
@@ -56,7 +55,7 @@ class TaggingJob:
     def __call__(self, records: Sequence[Record]) -> Piece:
         pairs = self._tagged(records)
         data = self._encode(pairs) if self._encode else b""
-        answers = [own for _, own in pairs] if self._encode in (None, as_answers) else None
+        answers = [list(own) for _, own in pairs] if self._encode in (None, as_answers) else None
         return Piece(data, [record.error for record, _ in pairs], answers)
 
     def key(self, records: Sequence[Record]) -> str:
