@@ -114,7 +114,7 @@ def test_the_first_answer_is_for_exactly_the_marked_span(tag, example, starter_m
         (row["start"], row["end"]) for row in rows
     ]
     assert [each[0]["sense"] is not None for each in found] == [True, True, True, True, False]
-    assert found[2][0] | {"end": 0} == found[3][0] | {"end": 0}
+    assert found[2][0] | {"end": 0, "surface_reading": ""} == found[3][0] | {"end": 0, "surface_reading": ""}
     assert all(each[1]["start"] == 0 for each in found)
     hinted = tag([row | {"sense": "hang", "gloss": "a hint"} for row in rows], *options)
     assert [row["senses"] for row in hinted] == found

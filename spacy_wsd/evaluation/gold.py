@@ -2,12 +2,13 @@
 
 import logging
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 
 from ..errors import InputError
+from ..formats.all_words import gold_text, has_all_words
 from ..formats.inputs import Source, records_of
 from ..formats.labels import a_few
 from ..learners.graph import Example
@@ -18,6 +19,7 @@ from ..progress import SILENT, Monitor
 from ..records import Record
 from ..tagging.tagger import Tagger
 from ..training.sample import example_of
+from .all_words import AllWordsEvaluation, score_all_words
 from .scores import Scores, score_records
 
 logger = logging.getLogger(__name__)
@@ -38,14 +40,22 @@ def evaluate(
     column: str | None = None,
     threshold: float = 0.0,
     monitor: Monitor = SILENT,
-) -> Evaluation:
-    """Gold that cannot be aligned or answered counts as wrong."""
+) -> Evaluation | AllWordsEvaluation:
+    """Measure a model on marked examples or, where the rows have ``words``, on plain text end to end.
+
+    Gold that cannot be aligned or answered counts as wrong.
+    """
+
+    def progress(rows: Sequence[Record]) -> Iterable[Record]:
+        return monitor.progress(rows, "Evaluating")
+
     records = list(records_of(test, labelled=True, column=column))
+    if any(map(has_all_words, records)):
+        texts = list(map(gold_text, records))
+        return score_all_words(Tagger(load_model(model), threshold=threshold), texts, progress)
     loaded = load_model(model)
     gold = gold_records(records)
-    scores = score_records(
-        Tagger(loaded, threshold=threshold), gold, lambda rows: monitor.progress(rows, "Evaluating")
-    )
+    scores = score_records(Tagger(loaded, threshold=threshold), gold, progress)
     for record, answer in scores.items:
         if not answer:
             logger.warning("%s: %s. It counts as wrong.", record.origin, record.error or "marks no word")
