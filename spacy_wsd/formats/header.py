@@ -11,6 +11,7 @@ from .columns import DEFINITE_NAMES, find_columns, is_name_of, listed_titles
 
 _JAPANESE = re.compile("[ぁ-ヿ一-鿿ｦ-ﾟ]")
 _HIRAGANA = re.compile("[ぁ-ゖ]")
+_REMARKS = ("#", "sep=", "```")
 _PREAMBLE_ROWS = 5
 
 
@@ -72,7 +73,13 @@ def _folded(title: Any) -> str:
 
 
 def _are_narrower(above: Sequence[Cells], row: Cells) -> bool:
-    return all(count_filled(other.values) < count_filled(row.values) for other in above)
+    """Whether the rows above have fewer cells, apart from an exporter's remarks."""
+    others = (other.values for other in above if not _is_remark(other))
+    return all(count_filled(values) < count_filled(row.values) for values in others)
+
+
+def _is_remark(row: Cells) -> bool:
+    return count_filled(row.values) == 1 and spelled(row.at(0)).startswith(_REMARKS)
 
 
 def _are_set_apart(above: Sequence[Cells], row: Cells) -> bool:

@@ -9,7 +9,6 @@ from typing import Any
 
 from ..errors import InputError
 from ..records import Record
-from .aozora import without_aozora_notation
 from .bccwj import is_bccwj, read_bccwj
 from .conllu import read_conllu
 from .epub import read_epub
@@ -190,7 +189,7 @@ def _read_file(path: Path, labelled: bool | None, column: str | None) -> Iterato
         return read_jsonl(lines, source=str(path), labelled=with_senses, column=column)
     if labelled or suffix in TABLE_SUFFIXES or (column is not None and _names_column(first, column)):
         return _grid_records(read_grids(path, column, lines=lines), labelled, column)
-    return without_aozora_notation(read_text(lines, source=str(path)))
+    return read_text(lines, source=str(path))
 
 
 def _names_column(line: str, column: str) -> bool:

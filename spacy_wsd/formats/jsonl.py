@@ -9,6 +9,7 @@ import simplejson
 
 from ..errors import InputError
 from ..records import Answer, Record
+from .aozora import without_aozora_notation
 from .fields import make_record, provenance, record_values
 from .streams import NOT_TEXT, escape_non_text, is_text
 from .wrapped import with_neighbours
@@ -24,8 +25,8 @@ _LINE_BREAKS = {character: f"\\u{ord(character):04x}" for character in "\x85\u20
 
 
 def read_text(lines: Iterable[str], *, source: str) -> Iterator[Record]:
-    """A record for every line, blank or not."""
-    return with_neighbours(_line_records(lines, source))
+    """A record for every line, blank or not, apart from the legend and colophon of Aozora Bunko's texts."""
+    return with_neighbours(without_aozora_notation(_line_records(lines, source)))
 
 
 def _line_records(lines: Iterable[str], source: str) -> Iterator[Record]:
