@@ -23,5 +23,5 @@ lint: .venv/.dev
 	touch $@
 
 .venv/.dev: .venv/.base
-	$(INSTALL) --editable ".[dev,encoder,ray]"
+	$(INSTALL) --editable ".[dev,transformers,ray]"
 	touch $@

@@ -6,15 +6,17 @@ rest of its batch. A network runs in the calling thread, so it may be shared by 
 
 import os
 from collections.abc import Callable, Sequence
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
+from onnx import helper, numpy_helper
 
 # ONNX Runtime reports to Microsoft unless this is set before it is imported.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
-import onnxruntime
-from onnx import helper, numpy_helper
+HAS_RUNTIME = find_spec("onnxruntime") is not None
+"""False on Intel Macs, for which ONNX Runtime has no build."""
 
 _LEVELS = 127
 _ZERO = np.uint8(128)
@@ -92,6 +94,8 @@ class Graph:
 
     def compile(self, result: str) -> Callable[..., np.ndarray]:
         """A function from the inputs, in the order in which they were made, to ``result``."""
+        import onnxruntime
+
         output = helper.make_empty_tensor_value_info(result)
         model = helper.make_model(
             helper.make_graph(self._nodes, "network", self._inputs, [output], self._constants),

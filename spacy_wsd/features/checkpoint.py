@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from huggingface_hub import hf_hub_download, try_to_load_from_cache
-from huggingface_hub.errors import RemoteEntryNotFoundError
+from huggingface_hub.errors import EntryNotFoundError, LocalEntryNotFoundError
 
 from .views import DEFAULT_ENCODER
 
@@ -33,7 +33,9 @@ class Checkpoint:
             return self._local(name)
         try:
             return Path(hf_hub_download(self.name, name, revision=self.revision))
-        except RemoteEntryNotFoundError:
+        except LocalEntryNotFoundError:  # the hub cannot be reached
+            raise
+        except EntryNotFoundError:
             return None
 
     def cached_folder(self) -> Path | None:

@@ -106,8 +106,9 @@ def _load(name: str) -> _Network:
 
         return Transformer(checkpoint)
     except ImportError as error:
+        extra = "transformers" if error.name in ("torch", "transformers") else "encoder"
         raise SetupError(
-            f"The encoder needs its extra: install spacy-wsd as 'spacy-wsd[encoder]'. ({_first_line(error)})"
+            f"The encoder needs its extra: install spacy-wsd as 'spacy-wsd[{extra}]'. ({_first_line(error)})"
         ) from error
     except Exception as error:  # the readers of its files raise errors of their own
         raise SetupError(

@@ -5,10 +5,11 @@ classifiers have a head, ``logits(units, head)``. Modules are imported on use, s
 """
 
 from importlib import import_module
+from importlib.util import find_spec
 from types import ModuleType
 from typing import Literal, NamedTuple
 
-from ..errors import InputError
+from ..errors import InputError, SetupError
 
 
 class Method(NamedTuple):
@@ -38,6 +39,11 @@ def get_method(name: str) -> Method:
     if name not in METHODS:
         raise InputError(f"Unknown method {name!r}. Choose from: {', '.join(METHODS)}.")
     return METHODS[name]
+
+
+def check_trainable(name: str) -> None:
+    if get_method(name).uses_torch and not find_spec("torch"):
+        raise SetupError(f"Training with {name} needs torch: install spacy-wsd as 'spacy-wsd[torch]'.")
 
 
 def get_learner(name: str) -> ModuleType:

@@ -16,6 +16,7 @@ from spacy.tokens import Doc
 from thinc.api import NumpyOps
 
 from ..errors import SetupError
+from ..quantised import HAS_RUNTIME
 from .bunsetsu import BunsetsuRecogniser
 from .chunks import batches
 from .piecewise import Piecewise, text_cuts
@@ -69,7 +70,8 @@ def _accelerate_what_is_there(nlp: Language) -> Language:
         if isinstance(component, StandIn) or isinstance(model, FastTok2Vec):
             continue
         ops = getattr(model, "ops", None)
-        if name == "tok2vec" and isinstance(ops, NumpyOps) and _has_ginza_encoder(nlp):  # not on a GPU
+        can_quantise = HAS_RUNTIME and isinstance(ops, NumpyOps)  # not on a GPU
+        if name == "tok2vec" and can_quantise and _has_ginza_encoder(nlp):
             component.model = FastTok2Vec(component.model)
         if type(ops) is NumpyOps:  # Apple's subclass has fast products of its own
             for node in component.model.walk():

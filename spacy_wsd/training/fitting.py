@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from ..features.dense import unit
 from ..features.sparse import COLLOCATION, IN_WINDOW
 from ..features.views import Features, encoder_width
-from ..learners import get_learner, get_method
+from ..learners import check_trainable, get_learner, get_method
 from ..learners.base import UNLABELLED, Examples
 from ..learners.graph import ExampleGraph
 from ..learners.nearest import cosines, nearest_edges
@@ -66,6 +66,7 @@ def fit_terms(
 
 
 def _learn(words: list[Examples], keys: list[np.ndarray], settings: Settings) -> list[dict[str, np.ndarray]]:
+    check_trainable(settings.method)
     fit = partial(get_learner(settings.method).fit, seed=settings.seed)
     if not (settings.cascades and settings.encoder):
         return list(map(classifier_arrays, fit(words), keys, strict=False))
