@@ -29,25 +29,26 @@ workflows:
   dictionary: [fetch, build, bundle]
 
 # No step is skipped: spaCy would not notice that this library had changed.
+# A line with quotes runs through spacy_wsd.cli.step, since on Windows spaCy leaves them in the arguments.
 commands:
   - name: train
     help: "Train a model of the labelled terms"
     script:
-      - "python -m spacy_wsd train '${vars.train}' --unlabelled '${vars.unlabelled}' --method '${vars.method}' -o training/model --overwrite"
+      - "python -m spacy_wsd.cli.step spacy_wsd train '${vars.train}' --unlabelled '${vars.unlabelled}' --method '${vars.method}' -o training/model --overwrite"
     outputs: ["training/model"]
     no_skip: true
 
   - name: evaluate
     help: "Measure it on the test examples"
     script:
-      - "python -m spacy_wsd evaluate '${vars.test}' -m training/model"
+      - "python -m spacy_wsd.cli.step spacy_wsd evaluate '${vars.test}' -m training/model"
     deps: ["training/model"]
     no_skip: true
 
   - name: train-pipeline
     help: "Train the same model as part of a whole spaCy pipeline"
     script:
-      - "python -m spacy train configs/wsd.cfg --output training/pipeline --paths.train '${vars.train}' --paths.dev '${vars.test}' --paths.unlabelled '${vars.unlabelled}' --initialize.components.wsd.settings.method '${vars.method}'"
+      - "python -m spacy_wsd.cli.step spacy train configs/wsd.cfg --output training/pipeline --paths.train '${vars.train}' --paths.dev '${vars.test}' --paths.unlabelled '${vars.unlabelled}' --initialize.components.wsd.settings.method '${vars.method}'"
     deps: ["configs/wsd.cfg"]
     outputs: ["training/pipeline/model-last"]
     no_skip: true
@@ -55,23 +56,24 @@ commands:
   - name: evaluate-pipeline
     help: "Measure the pipeline with spacy evaluate, which writes the wsd scores to results/pipeline.json only"
     script:
-      - "python -m spacy_wsd convert '${vars.test}' -o training/test.spacy"
+      - "python -m spacy_wsd.cli.step spacy_wsd convert '${vars.test}' -o training/test.spacy"
       - "python -m spacy evaluate training/pipeline/model-last training/test.spacy --output results/pipeline.json"
     deps: ["training/pipeline/model-last"]
     outputs: ["results/pipeline.json"]
     no_skip: true
 
   - name: package
-    help: "Make the pipeline an installable wheel (needs the build package)"
+    help: "Make the pipeline an installable wheel, without its sentences (needs the build package)"
     script:
-      - "python -m spacy package training/pipeline/model-last packages --meta-path configs/meta.json --build wheel --force"
+      - "python -m spacy_wsd export training/pipeline/model-last -o training/exported --overwrite"
+      - "python -m spacy package training/exported packages --meta-path configs/meta.json --build wheel --force"
     deps: ["training/pipeline/model-last", "configs/meta.json"]
     no_skip: true
 
   - name: fetch
     help: "Download the public corpora, or copy them from vars.corpora, and verify them"
     script:
-      - "python -m spacy_wsd corpora fetch --from '${vars.corpora}'"
+      - "python -m spacy_wsd.cli.step spacy_wsd corpora fetch --from '${vars.corpora}'"
     outputs: ["corpus/sources"]
     no_skip: true
 
@@ -86,7 +88,7 @@ commands:
   - name: experiments
     help: "Redo the experiments of Yatabe and Sasaki (2019)"
     script:
-      - "python -m spacy_wsd experiments '${vars.paper.train}' '${vars.paper.test}' ${vars.paper.genres} --same-source '${vars.paper.same_source}' --seeds ${vars.paper.seeds} --max-unlabelled ${vars.paper.cap} -o results/paper"
+      - "python -m spacy_wsd.cli.step spacy_wsd experiments '${vars.paper.train}' '${vars.paper.test}' ${vars.paper.genres} --same-source '${vars.paper.same_source}' --seeds ${vars.paper.seeds} --max-unlabelled ${vars.paper.cap} -o results/paper"
     outputs: ["results/paper"]
     no_skip: true
 

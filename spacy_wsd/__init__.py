@@ -18,8 +18,9 @@ if TYPE_CHECKING:
     from .pipeline.loading import load
     from .readings.alignment import furigana
     from .reports.report import report
-    from .training.folders import add, export, rebuild, remove, train
+    from .training.folders import add, rebuild, remove, train
     from .training.inventories import create_dictionary
+    from .training.sharing import export
 
 # spaCy imports this package for every pipeline in the environment, so the rest is imported on use.
 _MODULES = {
@@ -31,7 +32,7 @@ _MODULES = {
     "evaluate": "evaluation.gold",
     "examples": "labelling.sheets",
     "explain": "explanation.request",
-    "export": "training.folders",
+    "export": "training.sharing",
     "furigana": "readings.alignment",
     "load": "pipeline.loading",
     "rebuild": "training.folders",

@@ -165,10 +165,10 @@ def rebuild(
 
 
 def export(model: ModelFolder, output: NewModel, overwrite: Overwrite = False) -> None:
-    """Copy a model without its sentences, for sharing. The copy gives the same answers."""
-    from ..training import folders as training
+    """Copy a model or a saved pipeline without its sentences, for sharing. It gives the same answers."""
+    from ..training import sharing
 
-    training.export(model, output, overwrite=overwrite)
+    sharing.export(model, output, overwrite=overwrite)
     typer.echo(f"Wrote {output}, which holds no sentence.")
 
 

@@ -1,6 +1,7 @@
 """The ``wsd`` component."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import minibatch
 
-from ..errors import InputError
+from ..errors import InputError, ModelError
 from ..formats.labels import check_labelled
 from ..model.archive import model_from_bytes, model_to_bytes
 from ..model.core import Model
@@ -28,6 +29,7 @@ class WordSenses(Pipe):
     """Sets the sense attributes of a Doc, its spans and its tokens.
 
     With ``spans_key`` it also fills that span group. It changes nothing else.
+    It is saved without its example sentences, unless ``keep_examples`` is set.
     """
 
     def __init__(
@@ -37,6 +39,7 @@ class WordSenses(Pipe):
         pretrained: str = "dictionary",
         threshold: float = 0.0,
         spans_key: str | None = None,
+        keep_examples: bool = False,
         nlp: Language | None = None,
     ) -> None:
         check_threshold(threshold)
@@ -44,6 +47,7 @@ class WordSenses(Pipe):
         self.pretrained = pretrained
         self.threshold = threshold
         self.spans_key = spans_key
+        self.keep_examples = keep_examples
         self._nlp = nlp  # parses a text again if the spelling step changes it
         self._model: Model | None = None
         self._tagger: Tagger | None = None
@@ -130,16 +134,28 @@ class WordSenses(Pipe):
         return score_senses(self.tagger, examples)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return model_to_bytes(self.tagger.model)
+        return model_to_bytes(self._to_save(self.keep_examples))
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> WordSenses:
         self._model = model_from_bytes(data)
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        """As an ordinary model folder."""
-        save_model(self.tagger.model, path, overwrite=True)
+        """Save an ordinary model folder. One that already holds these examples keeps them."""
+        from ..training.sharing import forget_model_path
+
+        folder = Path(path).expanduser()
+        save_model(self._to_save(self.keep_examples or self._examples_are_in(folder)), folder, overwrite=True)
+        forget_model_path(folder)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> WordSenses:
         self._model = load_model(Path(path))
         return self
+
+    def _to_save(self, with_examples: bool) -> Model:
+        return self.tagger.model if with_examples else self.tagger.model.without_sentences()
+
+    def _examples_are_in(self, folder: Path) -> bool:
+        with suppress(ModelError):
+            return load_model(folder).store == self.tagger.model.store
+        return False

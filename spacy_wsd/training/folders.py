@@ -2,6 +2,7 @@
 
 import logging
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
@@ -12,12 +13,14 @@ from ..errors import InputError, ModelError
 from ..formats.inputs import Source, items_of, records_of, shared_column, strings
 from ..formats.labels import check_labelled
 from ..formats.lengths import followed
-from ..formats.rows import composed
+from ..learners import check_trainable
 from ..learners.graph import Example
 from ..model.core import Model
 from ..model.folder import BUNDLED, check_destination, check_model, load_model, save_model, writing
 from ..model.settings import Settings
 from ..model.term import TermSense
+from ..parsing.spelling.characters import plain_characters
+from ..parsing.spelling.edits import Respelled
 from ..progress import SILENT, Monitor
 from . import changes as training
 from .observed import Observed
@@ -29,7 +32,7 @@ logger = logging.getLogger(__name__)
 
 OnQuality = Callable[[Quality], object] | None
 
-_MARKERS_AND_SPACE = re.compile(r"[【】\s]")
+_IGNORED = re.compile(r"[【】\s\ufe00-\ufe0f\U000e0100-\U000e01ef]")  # the ranges are variation selectors
 _SENTENCE_CHARS = 8  # anything shorter must match a stored text whole
 
 
@@ -64,6 +67,7 @@ def train(
         raise InputError(
             f"{empty.settings.method} reads no vectors with the paper's views. Add --views rich."
         )
+    check_trainable(empty.settings.method)
     check_destination(Path(output).expanduser(), overwrite=overwrite)
     model, quality = _with_examples(
         empty, labelled, unlabelled, like, column, monitor, validate=bool(on_quality)
@@ -113,22 +117,23 @@ def remove(
     """Remove whole terms, every example whose text contains one of the strings, and the listed examples.
 
     A listed sentence goes from every term, labelled or not, so that its text is gone from the model.
+    Text matches in any width, case or Unicode form.
     """
-    names, parts = set(strings(terms)), strings(containing)
+    asked, parts = strings(terms), [_plain(part) for part in strings(containing)]
     listed = _listed_sentences(examples, column)
-    if "" in parts or not (names or parts or listed):
+    if "" in parts or not (asked or parts or listed):
         raise InputError("Say what to remove: terms, a file of sentences, or text that they contain.")
 
     matched: set[str] = set()
 
     def unwanted(name: str, example: Example) -> bool:
-        matches = _matching(_plain(example.text), listed)
+        text = _plain(example.text)
+        matches = _matching(text, listed)
         matched.update(matches)
-        return bool(matches) or name in names or any(part in example.text for part in parts)
+        return bool(matches) or name in names or any(part in text for part in parts)
 
     with _changing(model, output) as change:
-        if unknown := names - change.model.terms.keys():
-            raise InputError(f"{model} has no term {', '.join(sorted(unknown))}.")
+        names = {name for each in asked for name in _terms_called(each, change.model, model)}
         before, change.model = change.model, training.remove_examples(change.model, unwanted, monitor=monitor)
         if change.model is before:
             raise InputError(f"No example of {model} matches, so nothing was removed.")
@@ -150,15 +155,6 @@ def rebuild(
     return change.model
 
 
-def export(model: str | Path, output: str | Path, *, overwrite: bool = False) -> Model:
-    """Save a copy that tags alike but holds no sentence."""
-    if Path(output).expanduser().resolve() == Path(model).expanduser().resolve():
-        raise InputError(f"Exporting {model} onto itself would lose its examples. Choose another folder.")
-    bare = load_model(model).without_sentences()
-    save_model(bare, output, overwrite=overwrite)
-    return bare
-
-
 def _listed_sentences(examples: Source, column: str | None) -> dict[str, str]:
     """Each with its origin. A bad row is refused, since its sentence would stay in the model."""
     records = list(records_of(examples, labelled=False, column=column))
@@ -167,7 +163,17 @@ def _listed_sentences(examples: Source, column: str | None) -> dict[str, str]:
 
 
 def _plain(text: str) -> str:
-    return _MARKERS_AND_SPACE.sub("", composed(text))
+    """The same for every width, case and Unicode form of a text, with or without spaces and markers."""
+    text = Respelled.unchanged(text).edited(plain_characters(text)).text
+    return _IGNORED.sub("", unicodedata.normalize("NFKC", text).casefold())
+
+
+def _terms_called(name: str, model: Model, folder: str | Path) -> list[str]:
+    """The term of exactly that name, or else those whose names differ only in form."""
+    names = [name] if name in model.terms else [term for term in model.terms if _plain(term) == _plain(name)]
+    if not names:
+        raise InputError(f"{folder} has no term {name}.")
+    return names
 
 
 def _matching(stored: str, texts: Iterable[str]) -> list[str]:

@@ -5,7 +5,7 @@ import pytest
 import spacy_wsd
 from spacy_wsd import Answer, InputError, Record
 from spacy_wsd.evaluation.scores import Item, Scores
-from spacy_wsd.training.folders import export
+from spacy_wsd.training.sharing import export
 
 
 @pytest.fixture(scope="module")

@@ -11,7 +11,7 @@ from spacy_wsd import InputError, ModelError
 from spacy_wsd.model.archive import model_to_bytes
 from spacy_wsd.model.folder import load_model, save_model
 from spacy_wsd.progress import Monitor
-from spacy_wsd.training.folders import export
+from spacy_wsd.training.sharing import export
 
 TERMS = ("マウス", "首")
 

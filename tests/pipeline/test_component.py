@@ -168,7 +168,7 @@ def test_memory_zones_free_their_strings_and_change_no_answer(nlp):
 
 def test_tagging_changes_no_model(starter_model, nlp, sentences):
     files = {path: path.read_bytes() for path in starter_model.iterdir()}
-    component = WordSenses(pretrained=str(starter_model))
+    component = WordSenses(pretrained=str(starter_model), keep_examples=True)
     before = component.to_bytes()
     assert any(doc._.senses for doc in component.pipe(nlp.pipe(sentences[:30], disable=["wsd"])))
     assert component.to_bytes() == before == files[starter_model / "model.zip"]
@@ -187,7 +187,8 @@ def test_a_saved_pipeline_needs_no_outside_file(starter_model, tmp_path):
     assert read_answers(loaded(TEXT)) == expected != []
     assert loaded.get_pipe("wsd").threshold == 0.1
     assert len(loaded.make_doc("あ" * 16384).text) == 16384
-    assert load_model(tmp_path / "saved" / "wsd").graphs.keys() == load_model(starter_model).graphs.keys()
+    assert load_model(tmp_path / "saved" / "wsd").store is None
+    assert tmp_path.name not in (tmp_path / "saved" / "config.cfg").read_text("utf-8")
     component = WordSenses(pretrained=str(folder), threshold=0.1).from_bytes(as_bytes)
     assert read_answers(component(loaded(TEXT, disable=["wsd"]))) == expected
 

@@ -22,8 +22,12 @@ def project(starter, tmp_path):
     return folder
 
 
-def test_the_workflow_all_trains_and_evaluates(python, project, starter_model):
-    printed = python("-m", "spacy", "project", "run", "all", cwd=project)
+def test_the_workflow_all_trains_and_evaluates_with_arguments_split_as_on_windows(
+    python, project, starter_model
+):
+    (project / "assets" / "starter" / "test.jsonl").rename(project / "my test.jsonl")
+    code = "import spacy.cli, weasel.util.commands as c; c.is_windows = True; spacy.cli.setup_cli()"
+    printed = python("-c", code, "project", "run", "all", ".", "--vars.test", "my test.jsonl", cwd=project)
     assert float(re.search(r"Accuracy ([\d.]+)% on 100 items", printed)[1]) > 75
     assert_same_predictor(load_model(project / "training" / "model"), load_model(starter_model))
 
@@ -31,7 +35,7 @@ def test_the_workflow_all_trains_and_evaluates(python, project, starter_model):
 def test_a_variable_is_changed_as_the_manual_says(python, project, starter):
     manual = (starter.parents[1] / "docs" / "usage.md").read_text("utf-8")
     [command] = re.findall(r"`python (.*--vars\..*)`", manual)
-    assert "train my.xlsx" in python(*command.split(), "--dry", cwd=project)
+    assert "my.xlsx" in python(*command.split(), "--dry", cwd=project)
 
 
 def test_spacy_train_evaluate_and_package(project, starter_model, nlp, run, monkeypatch):
@@ -54,7 +58,13 @@ def test_spacy_train_evaluate_and_package(project, starter_model, nlp, run, monk
         accuracy
     )
 
-    package(trained, project, meta_path=project / "configs" / "meta.json", create_sdist=False)
+    assert load_model(trained / "wsd").graphs
+    assert run("export", trained, "-o", "exported").returncode == 0
+    assert load_model(project / "exported" / "wsd").store is None
+    assert "starter" not in (project / "exported" / "config.cfg").read_text("utf-8")
+    assert "is not empty" in run("export", trained, "-o", "configs", "--overwrite").stderr
+
+    package(project / "exported", project, meta_path=project / "configs" / "meta.json", create_sdist=False)
     meta = json.loads((project / "ja_wsd_terms-0.1.0" / "meta.json").read_bytes())
     assert {re.split("[<>=]", each)[0].replace("_", "-") for each in meta["requirements"]} >= {
         "spacy-wsd",

@@ -13,8 +13,8 @@ from spacy_wsd.model.folder import load_model
 from spacy_wsd.reports import gathering, picture
 from spacy_wsd.tagging.records import tag_records
 from spacy_wsd.tagging.tagger import Tagger
-from spacy_wsd.training.folders import export
 from spacy_wsd.training.inventories import create_dictionary
+from spacy_wsd.training.sharing import export
 
 DEVICE, ANIMAL = "マウスでアイコンをクリックした。", "実験用のマウスに餌を与えて飼育する。"
 MARKUP = ["<script>手</script>", '"><img src=x onerror=document.title=1>手を洗う', "</svg>&amp;手{{ 7 * 7 }}"]
