@@ -28,6 +28,7 @@ _HIRAGANA = re.compile("[ぁ-ゖ]")
 _SENTENCE_END = re.compile(r"[。．！？!?][」』）)]*\s*$")
 _FILE_NAME = re.compile(r"[/\\*_]|\.\w+$", re.ASCII)
 _GLOSSES_SHOWN = 3
+_JMDICT_CREDIT = "Glosses: JMdict, © Electronic Dictionary Research and Development Group, CC BY-SA 4.0."
 
 
 def tag(
@@ -113,17 +114,24 @@ def _show(source: Source, options: dict[str, Any]) -> int:
 
     # Away from a terminal nothing is folded, so that a mention stays on one line.
     console, bad = Console(width=None if sys.stdout.isatty() else 1000), 0
+    shows_jmdict = False
     for part in _as_typed() if source == ["-"] and sys.stdin.isatty() else [source]:
         for record, answers in tag_stream(part, **options):
             bad += bool(record.error)
             if record.text.strip() and not record.error:
                 console.print(_printable(record.text), style="bold", soft_wrap=True)
                 console.print(_table(record, answers) if answers else "No word was found.\n")
+            shows_jmdict |= any((answer.sense or "").startswith("jmdict:") for answer in answers)
+    if shows_jmdict:
+        typer.echo(_JMDICT_CREDIT, err=True)
     return bad
 
 
 def _as_typed() -> Iterator[Source]:
-    typer.echo("Type a sentence and press Enter. Ctrl-D ends.", err=True)
+    typer.echo(
+        f"Type a sentence and press Enter. {'Ctrl-Z and Enter' if os.name == 'nt' else 'Ctrl-D'} ends.",
+        err=True,
+    )
     return ([{"text": line.rstrip("\r\n")}] for line in sys.stdin)
 
 

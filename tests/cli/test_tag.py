@@ -52,6 +52,7 @@ def test_a_sentence_gives_a_table(run):
     assert heading == f"[red] [2J{SENTENCE}"
     assert rows[0].split() == ["word", "reading", "sense", "gloss", "paraphrase", "score"]
     assert any(row.split()[0] == "魚" and "fish" in row and "jmdict:" in row for row in rows)
+    assert "Electronic Dictionary Research and Development Group" in result.stderr
 
 
 @pytest.mark.parametrize("arguments", [["朝の市場"], ["--text", "市場"], ["1/2の市場へ行く。"]])
