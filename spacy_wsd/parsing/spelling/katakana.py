@@ -5,6 +5,7 @@ Most katakana are loanwords and names, so each change needs evidence of Japanese
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from ..kana import HIRAGANA, KANJI, KATAKANA
 from ..sudachi import hiragana, is_loanword, readings_of
@@ -12,11 +13,11 @@ from .edits import Edit
 from .trials import Rule, Trial
 
 _LETTERS = f"{KANJI}{KATAKANA}ー"
-# A clause without hiragana, which ends as a predicate or a particle may.
-_CLAUSE = re.compile(
-    f"(?<![{_LETTERS}{HIRAGANA}・=＝])[{_LETTERS}]{{2,99}}"
-    f"[ウクグスズツヌブムルイタダテデロヨネカナゾゼワレケセメンハガヲニノモバリシ](?![{_LETTERS}{HIRAGANA}・=＝])"
-)
+_JOINED = f"[{_LETTERS}{HIRAGANA}・=＝]"
+_WITHOUT_HIRAGANA = re.compile(f"(?<!{_JOINED})[{_LETTERS}、]{{3,300}}(?!{_JOINED})")
+_CLAUSE = re.compile(f"[{_LETTERS}]{{1,100}}")
+_ENDINGS = "ウクグスズツヌブムルイタダテデロヨネカナゾゼワレケセメンハガヲニノモバリシラド"
+_FOREIGN_NAME = re.compile(f"[{KATAKANA}]*[ーァィェォヴ][{KATAKANA}ー]*")
 _RUN = re.compile(f"[{KATAKANA}ー]+")
 _LOANWORD_LENGTHS = range(12, 1, -1)
 _INFLECTING = "動詞", "形容詞"
@@ -30,10 +31,19 @@ _PHRASE_COST = 2200
 
 def hiragana_clauses(text: str) -> Iterator[Edit]:
     """Clauses such as ワタシハロボットデス and 早ク逃ゲロ. Their loanwords stay in katakana."""
-    for match in _CLAUSE.finditer(text):
-        clause = match[0]
-        if not _is_long_loanword(_RUN.findall(clause)[-1]) and _is_meant(clause, plain := _plainest(clause)):
-            yield Edit(*match.span(), plain)
+    for stretch in _WITHOUT_HIRAGANA.finditer(text):
+        clauses = list(_CLAUSE.finditer(text, *stretch.span()))
+        sure = {match[0] for match in clauses if _may_be_clause(match[0]) and _is_meant(match[0])}
+        # One sure clause vouches for the others, which may be too short to tell.
+        for match in clauses if sure else ():
+            plain = _plainest(match[0])
+            if match[0] in sure or Trial("", plain, "").cost < Trial("", match[0], "").cost:
+                yield Edit(*match.span(), plain)
+
+
+def _may_be_clause(text: str) -> bool:
+    """Whether it ends as a predicate or a particle may."""
+    return len(text) > 2 and text[-1] in _ENDINGS and not _is_long_loanword(_RUN.findall(text)[-1])
 
 
 def _is_long_loanword(run: str) -> bool:
@@ -41,6 +51,7 @@ def _is_long_loanword(run: str) -> bool:
     return len(run) > 2 and is_loanword(run)
 
 
+@lru_cache(1000)
 def _plainest(clause: str) -> str:
     """The clause in hiragana, but for the stretches that Sudachi reads better in katakana."""
     plain = hiragana(clause)
@@ -59,8 +70,8 @@ def _possible_loanwords(clause: str) -> Iterator[tuple[int, int]]:
             yield from ((at, at + length) for at in starts if is_loanword(clause[at : at + length]))
 
 
-def _is_meant(clause: str, plain: str) -> bool:
-    written, meant = Trial("", clause, ""), Trial("", plain, "")
+def _is_meant(clause: str) -> bool:
+    written, meant = Trial("", clause, ""), Trial("", _plainest(clause), "")
     words = meant.own_words
     if not all(word.is_known and "記号" not in word.tag for word in words) or written.norms == meant.norms:
         return False
@@ -72,7 +83,10 @@ def _is_meant(clause: str, plain: str) -> bool:
     ):
         return meant.cost < written.cost - _MARGIN
     # Sudachi charges about the same for an unknown word of any length, so that cost tells little.
-    is_sentence = any(word.tag.startswith(_CASE_PARTICLES) or word.norm in _PLAIN_ENDINGS for word in words)
+    has_ending = any(word.norm in _PLAIN_ENDINGS for word in words)
+    if not has_ending and (len(words) < 3 or _FOREIGN_NAME.fullmatch(clause)):
+        return False
+    is_sentence = has_ending or any(word.tag.startswith(_CASE_PARTICLES) for word in words)
     return meant.cost < (_SENTENCE_COST if is_sentence else _PHRASE_COST) * len(clause)
 
 

@@ -10,6 +10,7 @@ from .trials import Rule, Trial
 _A_COLUMN = "あかがさざただなはばぱまやらわ"
 _PALATAL = "きぎしじちぢにひびみり"
 _ONE_FOR_ONE = dict(zip("はひふへほゐゑをぢづつやゆよ", "わいうえおいえおじずっゃゅょ", strict=True))
+_CLEAR_GAIN = 2500
 _SENTENCE = re.compile(r"[^。！？\n]+")
 
 
@@ -27,7 +28,7 @@ def _options(match: re.Match[str]) -> Iterator[str]:
         else:
             yield with_vowel(first, "い") + ("ょう" if vowel_of(first) == "え" else "ゅう")
     plain = [_ONE_FOR_ONE.get(kana, kana) for kana in old]
-    yield from {"".join(plain), old[:-1] + plain[-1], old[0] + "".join(plain[1:])} - {old}
+    yield from sorted({"".join(plain), old[:-1] + plain[-1], old[0] + "".join(plain[1:])} - {old})
     if old == "はう":
         yield "おう"
 
@@ -40,6 +41,16 @@ def _fits(written: Trial, modern: Trial) -> bool:
     )
 
 
+def _fits_old_text(written: Trial, modern: Trial) -> bool:
+    """One kana must make a clear difference to give other words, since it may be a particle."""
+    is_clear = written.length > 1 or written.norms == modern.norms or modern.cost < written.cost - _CLEAR_GAIN
+    return is_clear and _fits(written, modern)
+
+
+def _mends_word(written: Trial, modern: Trial) -> bool:
+    return _fits(written, modern) and modern.joins() and written.norms != modern.norms
+
+
 # What is rare in modern text. One of these must be confirmed before the rest of a sentence is touched.
 _SIGNS = Rule(
     re.compile(
@@ -50,6 +61,13 @@ _SIGNS = Rule(
     margin=3500,
     fits=_fits,
 )
+# What is common in modern text too, and so must make a greater difference: きつと, ぢやない, もらひます.
+_WEAK_SIGNS = Rule(
+    re.compile("つ(?<=[きずどふほもやあかはわ]つ)(?=[とちこきさしぱぽ])|や(?<=[ちじぢ]や)|[ひは](?<=[らなまが].)(?=ま[すし]|れ[たてる])"),
+    _options,
+    margin=7000,
+    fits=_mends_word,
+)
 _IN_OLD_TEXT = Rule(
     re.compile(
         f"[{_PALATAL}][やゆよ][うふ]|[{_A_COLUMN}けげせぜてでねへべめれきしちり][うふ]|[くぐ]わ|[ゐゑをぢづ]"
@@ -57,14 +75,15 @@ _IN_OLD_TEXT = Rule(
     ),
     _options,
     margin=-500,
-    fits=_fits,
+    fits=_fits_old_text,
 )
 
 
 def modern_kana(text: str) -> Iterator[Edit]:
     """Modernise each sentence that shows a sure sign of the old spelling."""
-    for sentence in _SENTENCE.finditer(text) if _SIGNS.pattern.search(text) else ():
-        if any(_SIGNS.edits(sentence[0])):
+    signs = [rule for rule in (_SIGNS, _WEAK_SIGNS) if rule.pattern.search(text)]
+    for sentence in _SENTENCE.finditer(text) if signs else ():
+        if any(any(rule.edits(sentence[0])) for rule in signs):
             at = sentence.start()
             for edit in _IN_OLD_TEXT.edits(sentence[0]):
                 yield edit._replace(start=edit.start + at, end=edit.end + at)
