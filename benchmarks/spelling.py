@@ -32,7 +32,9 @@ def old_kana(sentence: str) -> str:
 def stretched(sentence: str) -> str:
     """Each adjective that ends in い gets a long vowel before it."""
     words = ((m.surface(), m.part_of_speech()[0] == "形容詞") for m in morphemes(sentence))
-    return "".join(re.sub("(?<=.)い$", "ーい", word) if is_adjective else word for word, is_adjective in words)
+    return "".join(
+        re.sub("(?<=.)い$", "ーい", word) if is_adjective else word for word, is_adjective in words
+    )
 
 
 def wrapped(sentence: str) -> str:
@@ -71,7 +73,9 @@ def main() -> None:
         pairs = [(words_of(plain), odd) for plain in sample if (odd := rewrite(plain)) != plain]
         before = sum(words_of(odd) == words for words, odd in pairs) / len(pairs)
         after = sum(words_of(respell(odd).text) == words for words, odd in pairs) / len(pairs)
-        print(f"{name}: of {len(pairs)} sentences, {before:.0%} are read right as they are, {after:.0%} respelled")
+        print(
+            f"{name}: of {len(pairs)} sentences, {before:.0%} are read right as they are, {after:.0%} respelled"
+        )
 
 
 if __name__ == "__main__":

@@ -21,7 +21,17 @@ def checkout(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/usage.md", "docs/ja.md"])
+@pytest.mark.parametrize(
+    "page",
+    [
+        "README.md",
+        "docs/usage.md",
+        "docs/ja.md",
+        "docs/readings.md",
+        "docs/spelling.md",
+        "docs/evaluation.md",
+    ],
+)
 def test_python_examples(page, checkout, capsys):
     code = blocks(page, "python")
     assert code

@@ -78,15 +78,17 @@ def _is_meant(clause: str) -> bool:
     has_grammar = len(words) > 1 and any(word.tag.startswith((*_INFLECTING, "助動詞")) for word in words)
     if not has_grammar or words[-1].tag.startswith(("名詞", "接尾辞", "接頭辞")):
         return False
+    has_ending = any(word.norm in _PLAIN_ENDINGS for word in words)
+    if not has_ending and _FOREIGN_NAME.fullmatch(clause):
+        return False
     if all(
         word.end - word.start < 3 or readings_of(clause[word.start : word.end]) for word in written.own_words
     ):
         return meant.cost < written.cost - _MARGIN
     # Sudachi charges about the same for an unknown word of any length, so that cost tells little.
-    has_ending = any(word.norm in _PLAIN_ENDINGS for word in words)
-    if not has_ending and (len(words) < 3 or _FOREIGN_NAME.fullmatch(clause)):
-        return False
     is_sentence = has_ending or any(word.tag.startswith(_CASE_PARTICLES) for word in words)
+    if not is_sentence and len(words) < 3:
+        return False
     return meant.cost < (_SENTENCE_COST if is_sentence else _PHRASE_COST) * len(clause)
 
 

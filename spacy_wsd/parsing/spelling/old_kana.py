@@ -63,7 +63,9 @@ _SIGNS = Rule(
 )
 # What is common in modern text too, and so must make a greater difference: きつと, ぢやない, もらひます.
 _WEAK_SIGNS = Rule(
-    re.compile("つ(?<=[きずどふほもやあかはわ]つ)(?=[とちこきさしぱぽ])|や(?<=[ちじぢ]や)|[ひは](?<=[らなまが].)(?=ま[すし]|れ[たてる])"),
+    re.compile(
+        "つ(?<=[きずどふほもやあかはわ]つ)(?=[とちこきさしぱぽ])|や(?<=[ちじぢ]や)|[ひは](?<=[らなまが].)(?=ま[すし]|れ[たてる])"
+    ),
     _options,
     margin=7000,
     fits=_mends_word,
