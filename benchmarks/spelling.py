@@ -73,9 +73,7 @@ def main() -> None:
         pairs = [(words_of(plain), odd) for plain in sample if (odd := rewrite(plain)) != plain]
         before = sum(words_of(odd) == words for words, odd in pairs) / len(pairs)
         after = sum(words_of(respell(odd).text) == words for words, odd in pairs) / len(pairs)
-        print(
-            f"{name}: of {len(pairs)} sentences, {before:.0%} are read right as they are, {after:.0%} respelled"
-        )
+        print(f"{name}: {len(pairs)} sentences, {before:.0%} right as they are, {after:.0%} respelled")
 
 
 if __name__ == "__main__":

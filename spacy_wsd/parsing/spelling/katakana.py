@@ -24,6 +24,7 @@ _INFLECTING = "動詞", "形容詞"
 _MARGIN = 5000
 _CASE_PARTICLES = "助詞-格助詞", "助詞-係助詞"
 _PLAIN_ENDINGS = "です", "ます", "ない", "下さる"
+_ENDING_SPELT_OUT = re.compile("デ[スシ]|マ[スシセ]|ナ[イカク]|サイ")
 # The most that a character may cost. A name that is read as hiragana costs more.
 _SENTENCE_COST = 3000
 _PHRASE_COST = 2200
@@ -78,7 +79,7 @@ def _is_meant(clause: str) -> bool:
     has_grammar = len(words) > 1 and any(word.tag.startswith((*_INFLECTING, "助動詞")) for word in words)
     if not has_grammar or words[-1].tag.startswith(("名詞", "接尾辞", "接頭辞")):
         return False
-    has_ending = any(word.norm in _PLAIN_ENDINGS for word in words)
+    has_ending = any(word.norm in _PLAIN_ENDINGS for word in words) and bool(_ENDING_SPELT_OUT.search(clause))
     if not has_ending and _FOREIGN_NAME.fullmatch(clause):
         return False
     if all(
