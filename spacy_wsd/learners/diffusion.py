@@ -5,7 +5,6 @@ The constants were chosen on Tanaka words and idiom examples outside the benchma
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -14,7 +13,7 @@ from scipy.special import softmax
 
 from .adjacency import adjacency
 from .base import UNLABELLED, Classifier, Examples
-from .shares import divergence, estimated_shares, offsets_towards
+from .shares import Balance, find_balance, offsets_towards
 
 _PENALTY = 0.7
 _MANY_LABELS = 60  # beyond it, the penalty grows with the square root of their number
@@ -27,11 +26,6 @@ _DIFFUSION_STEPS = 6
 _TRUST_BY_SHIFT = ((1.3, 2.5), (0.7, 0.25))  # unlabelled text of another kind is trusted less
 _LOGITS_PER_UNIT = 8.3
 _LOGITS_PER_TAUGHT_UNIT = 6.0  # less, since learning from its own guesses makes it too sure
-_FEW_LABELS = 10  # beyond it, the contexts say enough, and the weight of the shares falls quickly
-_PRIOR_WEIGHT = 0.55
-_LOPSIDED_PRIOR_WEIGHT = 0.35
-_LOPSIDED_RANGE = (0.65, 0.78)  # of the commonest sense's share
-_MISMATCH_RANGE = (0.075, 0.3)  # of the divergence
 
 
 class _Rows:
@@ -73,25 +67,13 @@ def fit(words: Sequence[Examples], *, seed: int) -> list[Classifier]:
     return [_fit_word(word) for word in words]
 
 
-class _Balance(NamedTuple):
-    """What the labels and the unlabelled text say of the senses' shares."""
-
-    in_text: np.ndarray
-    mismatch: float = 0.0
-    """From 0 to 1: how clearly the labels are not in the text's proportions, as chosen rows are not."""
-    lopsided: float = 0.0
-    """From 0 to 1: how far one sense dominates a term that has too few labels to outweigh that."""
-    offsets: np.ndarray | float = 0.0
-    """For each sense's logit."""
-
-
 def _fit_word(word: Examples) -> Classifier:
     known = np.flatnonzero(word.labels != UNLABELLED)
     targets = np.eye(word.senses, dtype=np.float32)[word.labels[known]] - 1 / word.senses
     penalty = _PENALTY * max(1, len(known) / _MANY_LABELS) ** 0.5
     alone = _standardised(word.sparse[known], word.dense[known])
     classifier = alone.classifier(_LOGITS_PER_UNIT * alone.ridge(targets, penalty))
-    balance = _balance(word, classifier)
+    balance = find_balance(word, classifier)
     if len(known) < len(word.labels) and balance.lopsided < 1:
         rows = _standardised(word.sparse, word.dense)
         taught = _self_taught(word, rows, targets, penalty, balance)
@@ -101,25 +83,8 @@ def _fit_word(word: Examples) -> Classifier:
     return replace(classifier, bias=classifier.bias + balance.offsets)
 
 
-def _balance(word: Examples, supervised: Classifier) -> _Balance:
-    is_open = word.labels == UNLABELLED
-    in_labels = np.bincount(word.labels[~is_open]) / (~is_open).sum()
-    if not word.learns_shares:
-        return _Balance(in_labels)
-    scarcity = min(1, _FEW_LABELS / (~is_open).sum()) ** 2
-    prior = scarcity * np.log(in_labels)
-    if not is_open.any():
-        return _Balance(in_labels, offsets=_PRIOR_WEIGHT * prior)
-    logits = supervised.units(word.sparse, word.dense)[is_open]
-    in_text, top = estimated_shares(2 * logits, in_labels), in_labels.argmax()
-    mismatch = np.interp(divergence(3 * logits, in_labels), _MISMATCH_RANGE, (0, 1))
-    lopsided = np.interp(0.7 * in_labels[top] + 0.3 * in_text[top], _LOPSIDED_RANGE, (0, 1))
-    offsets = (_PRIOR_WEIGHT + _LOPSIDED_PRIOR_WEIGHT * lopsided) * prior
-    return _Balance(in_text, float(mismatch), float(scarcity * lopsided), offsets)
-
-
 def _self_taught(
-    word: Examples, rows: _Rows, targets: np.ndarray, penalty: float, balance: _Balance
+    word: Examples, rows: _Rows, targets: np.ndarray, penalty: float, balance: Balance
 ) -> Classifier:
     is_open, graph = word.labels == UNLABELLED, adjacency(word)
     labelled = rows.take(np.flatnonzero(~is_open))
