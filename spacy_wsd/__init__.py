@@ -10,8 +10,10 @@ if TYPE_CHECKING:
     from .cooccurrence.corpus import Cooccurrence
     from .cooccurrence.tagged_corpus import SenseCooccurrence
     from .corpus.run import tag, tag_stream
+    from .counting.table import count
     from .evaluation.gold import evaluate
     from .explanation.request import explain
+    from .labelling.checking import check
     from .labelling.sheets import examples, start, suggest
     from .parsing.ginza import accelerate
     from .pipeline.display import render
@@ -28,6 +30,8 @@ _MODULES = {
     "SenseCooccurrence": "cooccurrence.tagged_corpus",
     "accelerate": "parsing.ginza",
     "add": "training.folders",
+    "check": "labelling.checking",
+    "count": "counting.table",
     "create_dictionary": "training.inventories",
     "evaluate": "evaluation.gold",
     "examples": "labelling.sheets",
@@ -56,6 +60,8 @@ __all__ = [
     "WsdError",
     "accelerate",
     "add",
+    "check",
+    "count",
     "create_dictionary",
     "evaluate",
     "examples",

@@ -5,11 +5,12 @@ from typing import Annotated
 
 import typer
 
-from .options import ModelFolder, TextColumn, Unlabelled
+from .options import Inputs, ModelFolder, ModelName, TextColumn, Unlabelled, Words
 from .progress import progress
 from .startup import start_quickly
 from .tables import show
 
+_GROUPS_SHOWN = 40
 _OUTPUT = typer.Option(
     "--output", "-o", help="The sheet to write: .xlsx, or without drop-downs .csv or .tsv."
 )
@@ -20,24 +21,36 @@ Replace = Annotated[bool, typer.Option("--overwrite", help="Replace an existing 
 
 def start(
     text: Annotated[list[Path], typer.Argument(help="Files or folders of text.")],
-    term: Annotated[
-        list[str], typer.Option("--term", "-t", help="A term in its dictionary form. May be repeated.")
-    ],
     output: Annotated[Path, _OUTPUT],
+    term: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--term", "-t", help="A term in its dictionary form, or TERM=SPELLING. May be repeated."
+        ),
+    ] = None,
+    terms: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A term on each line, with other spellings after commas."),
+    ] = None,
     column: TextColumn = None,
     rows: Rows = 10,
     overwrite: Replace = False,
 ) -> None:
     """Write the first rows to label: varied, typical uses of your terms in your text."""
     start_quickly()
+    from ..formats import mark
     from ..formats.inputs import check_output
+    from ..formats.streams import read_lines
     from ..labelling import sheets as labelling
     from ..progress import Monitor
 
-    check_output(output, text)
+    check_output(output, [*text, *filter(None, [terms])])
+    named = [*(term or ()), *(read_lines(terms) if terms else ())]
     chosen = labelling.start(
-        text, output, terms=term, column=column, rows=rows, overwrite=overwrite, monitor=Monitor(progress)
+        text, output, terms=named, column=column, rows=rows, overwrite=overwrite, monitor=Monitor(progress)
     )
+    groups = [(r.lemma, r.fields["group size"], mark(r.text, *r.span or (0, 0))) for r in chosen]
+    show(("term", "group size", "typical use"), groups[:_GROUPS_SHOWN])
     typer.echo(f"Wrote {len(chosen):,} rows to {output}. Fill in the sense column, then run `train` on it.")
 
 
@@ -74,6 +87,38 @@ def suggest(
     typer.echo(
         f"Wrote {len(chosen):,} rows to {output}. Fill in the sense column, also where the guess is right, "
         f"then run: spacy-wsd add {model} {output}"
+    )
+
+
+def check(
+    inputs: Inputs,
+    output: Annotated[Path, _OUTPUT],
+    model: ModelName = "dictionary",
+    column: TextColumn = None,
+    words: Words = None,
+    rows: Rows = 50,
+    seed: Annotated[int, typer.Option(help="Another number draws other rows.")] = 0,
+    overwrite: Replace = False,
+) -> None:
+    """Write a random sample of the model's answers, to learn how far its counts can be trusted."""
+    start_quickly()
+    from ..labelling import checking
+    from ..progress import Monitor
+
+    drawn = checking.check(
+        inputs,
+        output,
+        model=model,
+        column=column,
+        words=words or (),
+        rows=rows,
+        seed=seed,
+        overwrite=overwrite,
+        monitor=Monitor(progress),
+    )
+    typer.echo(
+        f"Wrote {len(drawn):,} rows to {output}. Fill in the sense column, also where the guess is right, "
+        f"then run `count` on the same text with --checked {output}"
     )
 
 

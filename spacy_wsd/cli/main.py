@@ -13,6 +13,7 @@ from . import (
     convert,
     cooccurrence,
     corpora,
+    count,
     dictionary,
     evaluate,
     experiments,
@@ -34,9 +35,10 @@ app = typer.Typer(
 app.command()(tag.tag)
 app.command()(train.train)
 app.command()(evaluate.evaluate)
+app.command()(count.count)
 app.command()(report.report)
 app.command()(explain.explain)
-for sheet_command in (labelling.start, labelling.suggest, labelling.examples):
+for sheet_command in (labelling.start, labelling.suggest, labelling.check, labelling.examples):
     app.command(rich_help_panel="Label")(sheet_command)
 for command in (train.add, train.remove, train.rebuild, train.export):
     app.command(rich_help_panel="Change a model")(command)

@@ -33,3 +33,7 @@ Words = Annotated[
     list[str] | None,
     typer.Option("--word", "-w", help="A term of the model, or a word of the dictionary. May be repeated."),
 ]
+GroupColumns = Annotated[
+    list[str] | None,
+    typer.Option("--by", metavar="COLUMN", help="A column to group by, or genre or file. May be repeated."),
+]

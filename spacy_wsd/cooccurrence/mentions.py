@@ -69,10 +69,12 @@ class MentionReader:
     """Finds ``words``, or without any the model's own terms and every word that it has examples of, if any.
 
     A record that marks a span counts for that span alone. Unless ``parse_all``, text that cannot hold one of
-    the words is not parsed.
+    the words is not parsed. ``every_word`` also finds the words that have no examples.
     """
 
-    def __init__(self, tagger: Tagger, words: Iterable[str] = (), *, parse_all: bool = False) -> None:
+    def __init__(
+        self, tagger: Tagger, words: Iterable[str] = (), *, parse_all: bool = False, every_word: bool = False
+    ) -> None:
         self.tagger = tagger
         self.words = strings(words)
         self.n_records = 0
@@ -84,6 +86,7 @@ class MentionReader:
         forms = {word: dict.fromkeys(self._choose(word), 1) for word in self.words}
         self._finder = TermFinder(forms) if forms else None
         self._parse_all = parse_all
+        self._every_word = every_word
 
     def read(self, records: Iterable[Record]) -> Iterator[Batch]:
         for tokens, batch in tag_passages([self.tagger], self._passages(records)):
@@ -164,7 +167,8 @@ class MentionReader:
         self, tokens: Tokens, doc: int, answer: Answer, *, is_marked: bool
     ) -> Iterator[tuple[str, Occurrence]]:
         """The words for which an answer counts, each with its tokens."""
-        if not (self.words or is_marked or answer.own or answer.lemma in self._taught or not self._taught):
+        is_wanted = self.words or self._every_word or is_marked or answer.own
+        if not (is_wanted or answer.lemma in self._taught or not self._taught):
             return
         if not (at := marked_as_written(tokens, doc, answer.start, answer.end, answer.lemma)):
             return

@@ -58,6 +58,12 @@ class TaggingJob:
         answers = [list(own) for _, own in pairs] if self._encode in (None, as_answers) else None
         return Piece(data, [record.error for record, _ in pairs], answers)
 
+    @property
+    def own_forms(self) -> dict[str, list[str]]:
+        """How each of the user's terms is written."""
+        terms = (each for tagger in self._taggers for each in tagger.model.terms.items())
+        return {name: list(term.forms) for name, term in terms if term.is_own}
+
     def key(self, records: Sequence[Record]) -> str:
         """The same only if the result would be."""
         return blake2b(

@@ -11,6 +11,7 @@ from operator import length_hint
 from pathlib import Path
 
 from ..errors import InputError
+from ..finding.other_spellings import OtherSpellings
 from ..formats.inputs import Source, check_output, input_files, items_of, paths_among, records_of
 from ..formats.jsonl import JSONL_SUFFIXES
 from ..formats.lengths import followed
@@ -125,10 +126,12 @@ class _Run:
 
     def pieces(self, encode: Encoding | None, journal: Journal | None = None) -> Iterator[Done]:
         job = TaggingJob(self._models, self._threshold, encode)
-        todo = batches(self._records, lambda record: len(record.text), BATCH_CHARS)
+        other_spellings = OtherSpellings(job.own_forms)
+        todo = batches(map(other_spellings.look, self._records), lambda record: len(record.text), BATCH_CHARS)
         for batch, piece in self._resumed(job, todo, journal) if journal else self._mapped(job, todo):
             self._count(batch, piece)
             yield batch, piece
+        other_spellings.warn()
 
     def _resumed(self, job: TaggingJob, todo: Iterator[list[Record]], journal: Journal) -> Iterator[Done]:
         for first in todo:

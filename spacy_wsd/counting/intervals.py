@@ -6,15 +6,14 @@ The constants were chosen on Tanaka words and idiom examples outside the benchma
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 Z_95 = 1.96
-_SHARPNESS = 1.5
-_LEAN = 1.5
-_LEAST_LEAN = 0.2
-_LEAN_WITHOUT_EXAMPLES = 1.5
-_SUREST = 0.999
+_LEAN = 2.0
+_LEAST_LEAN = 1.2
+_LEAN_WITHOUT_EXAMPLES = 2.0
+_LEAST_DOUBT = 0.004
 
 
 class Interval(NamedTuple):
@@ -39,9 +38,16 @@ class ExpectedCount:
         self._factor = math.exp(lean)
         self.low = self.high = 0.0
 
+    @classmethod
+    def joined(cls, parts: Iterable[ExpectedCount]) -> ExpectedCount:
+        total = cls(0)
+        for part in parts:
+            total.low, total.high = total.low + part.low, total.high + part.high
+        return total
+
     def add(self, probability: float) -> None:
-        probability = min(probability, _SUREST)
-        odds = (probability / (1 - probability)) ** _SHARPNESS
+        probability = min(max(probability, _LEAST_DOUBT), 1 - _LEAST_DOUBT)
+        odds = probability / (1 - probability)
         self.low += odds / (odds + self._factor)
         self.high += odds / (odds + 1 / self._factor)
 

@@ -20,13 +20,17 @@ _WIDTHS = {
     "source": 30,
     "start": 6,
     "end": 6,
+    "group size": 10,
+    "similar": 80,
+    "row before": 50,
+    "row after": 50,
 }
 _ALWAYS = ("term", "text", "sense", "gloss")
 
 
 class Line(NamedTuple):
     record: Record
-    """With a span and a lemma."""
+    """With a span and a lemma. Its fields fill the columns that help the person to judge it."""
     choices: Mapping[str, str]
     """The senses of the drop-down, each with how it is shown."""
     guess: str | None = None
@@ -56,6 +60,7 @@ def _cells(line: Line) -> dict[str, Any]:
         "guess": line.guess and shown[line.guess],
         "score": line.score and round(line.score, 2),
         "source": record.origin,
+        **record.fields,
     }
 
 

@@ -37,6 +37,17 @@ def choose(seen: Observed, count: int, probabilities: np.ndarray | None = None) 
     return chosen
 
 
+def groups_around(seen: Observed, chosen: list[int]) -> list[list[int]]:
+    """For each chosen row, the other rows that are more like it than like any other, the most alike first."""
+    similarity = _diffused_similarity(seen)[chosen]
+    owners = similarity.argmax(axis=0)
+    groups: list[list[int]] = [[] for _ in chosen]
+    for row in np.argsort(-similarity.max(axis=0), kind="stable").tolist():
+        if row not in chosen:
+            groups[owners[row]].append(row)
+    return groups
+
+
 def _importance(probabilities: np.ndarray) -> np.ndarray:
     """Every sense counts alike, however rare. This did better than favouring doubtful examples."""
     return probabilities @ (1 / (probabilities.mean(axis=0) + 1e-6))

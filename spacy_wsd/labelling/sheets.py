@@ -1,35 +1,40 @@
 """Sheets for a person to fill in: the first rows to label, the next ones, and a model's stored examples."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+import numpy as np
+
 from ..errors import InputError
-from ..finding.terms import TermFinder
-from ..formats.choices import choice
+from ..finding.other_spellings import EDIT_ADVICE, OtherSpellings
+from ..finding.terms import TermFinder, forms_of_name
 from ..formats.inputs import Source, records_of, shared_column, strings
 from ..formats.lengths import followed
+from ..formats.marker import mark
 from ..formats.tables import check_table_name
+from ..formats.term_lists import terms_with_spellings
 from ..formats.worksheet import Line, write_worksheet
-from ..inventory.jmdict import JMdict
 from ..learners.graph import Example
 from ..model.core import Model
-from ..model.folder import DICTIONARY, load_model
-from ..model.term import LITERAL, Term
-from ..parsing.sudachi import normalised
+from ..model.folder import load_model
 from ..progress import SILENT, Monitor
-from ..ranking.dictionary import Dictionary
-from ..ranking.evidence import Word
 from ..records import Record
+from ..tagging.records import tag_records
+from ..tagging.tagger import Tagger
 from ..training.observed import Observed, observe
 from ..training.placement import known_forms
 from ..training.sample import observe_leads, sample
-from .selection import MAX_POOL, choose
+from .choices import dictionary_choices, term_choices
+from .neighbours import neighbouring_rows
+from .selection import MAX_POOL, choose, groups_around
 
 logger = logging.getLogger(__name__)
 
 ROWS = 10
+_SIMILAR_ROWS = 2
 
 
 def start(
@@ -42,16 +47,32 @@ def start(
     overwrite: bool = False,
     monitor: Monitor = SILENT,
 ) -> list[Record]:
-    """Write varied, typical occurrences of each term in ``text``, for a person to label."""
-    path = _check_sheet(output, overwrite)
-    _check_rows(rows)
-    names = list(dict.fromkeys(filter(None, map(str.strip, strings(terms)))))
-    if not names:
+    """Group the uses of each term in ``text``, and write a typical one of each group for a person to label.
+
+    A term may be followed by its other spellings, as in ``ライン=LINE``. The ``fields`` of a returned record
+    hold its group's size, two more of the group, and the rows before and after it in the input.
+    """
+    path = check_sheet(output, overwrite)
+    check_rows(rows)
+    if not (spellings := terms_with_spellings(strings(terms))):
         raise InputError("Name the terms to label, each in its dictionary form.")
-    lines = []
-    for name, seen in _pools(Model(), names, text, (), column, monitor):
-        choices = _dictionary_choices(name)
-        lines += [Line(_record(name, seen.examples[n]), choices) for n in choose(seen, rows)]
+    forms = {
+        name: {form: 0 for spelling in (name, *others) for form in forms_of_name(spelling)}
+        for name, others in spellings.items()
+    }
+    records = [
+        record
+        for name, seen in _pools(Model(), forms, text, (), column, monitor)
+        for record in _typical(name, seen, rows, spellings[name])
+    ]
+    around = neighbouring_rows(text, column, {record.origin for record in records})
+    choices = cache(dictionary_choices)
+    lines = [
+        Line(
+            replace(record, fields={**record.fields, **around.get(record.origin, {})}), choices(record.lemma)
+        )
+        for record in records
+    ]
     advice = "Give each in its dictionary form, with a --term of its own."
     return _write(path, lines, f"No term is found in the text. {advice}")
 
@@ -70,17 +91,18 @@ def suggest(
 ) -> list[Record]:
     """Write the occurrences whose labels would help most, from the model's unlabelled examples and from
     ``unlabelled``, but none of the sentences in ``skip``. The model is not changed."""
-    path = _check_sheet(output, overwrite)
-    _check_rows(rows)
+    path = check_sheet(output, overwrite)
+    check_rows(rows)
     loaded = load_model(model)
-    names = _stored_terms(loaded, terms, model)
-    if not (terms or (names := [name for name in names if loaded.terms[name].forms])):
+    names = strings(terms) or [name for name, term in loaded.terms.items() if term.is_own]
+    if not names:
         raise InputError(f"{model} has no terms of your own. Name the dictionary's words with --term.")
+    _stored_terms(loaded, [n for n in names if n not in loaded.terms or not loaded.terms[n].is_own], model)
     lines = []
-    for name, seen in _pools(loaded, names, unlabelled, skip, column, monitor):
+    for name, seen in _pools(loaded, known_forms(loaded, names, ()), unlabelled, skip, column, monitor):
         term = loaded.terms[name]
-        choices = _term_choices(name, term)
-        probabilities = term.probabilities(seen.features, loaded.settings.method)
+        choices = term_choices(name, term)
+        probabilities = _probabilities(loaded, name, seen)
         for n in choose(seen, rows, probabilities):
             guess, score = term.senses[probabilities[n].argmax()].id, float(probabilities[n].max())
             lines.append(Line(_record(name, seen.examples[n]), choices, guess, score))
@@ -96,7 +118,7 @@ def examples(
     overwrite: bool = False,
 ) -> list[Record]:
     """The stored examples by term and sense. `add` takes the sheet back corrected, and `remove` its rows."""
-    path = output and _check_sheet(output, overwrite)
+    path = output and check_sheet(output, overwrite)
     loaded = load_model(model)
     records = [
         _record(name, example)
@@ -105,12 +127,12 @@ def examples(
         if example.sense or with_unlabelled
     ]
     if path:
-        choices = cache(lambda name: _term_choices(name, loaded.terms[name]))
+        choices = cache(lambda name: term_choices(name, loaded.terms[name]))
         write_worksheet(path, [Line(record, choices(record.lemma)) for record in records])
     return records
 
 
-def _check_sheet(output: str | Path, overwrite: bool) -> Path:
+def check_sheet(output: str | Path, overwrite: bool) -> Path:
     path = Path(output).expanduser()
     check_table_name(path)
     if path.exists() and not overwrite:
@@ -120,7 +142,7 @@ def _check_sheet(output: str | Path, overwrite: bool) -> Path:
     return path
 
 
-def _check_rows(rows: int) -> None:
+def check_rows(rows: int) -> None:
     if not isinstance(rows, int) or not 1 <= rows <= MAX_POOL:
         raise InputError(f"The number of rows for a term must be from 1 to {MAX_POOL:,}, not {rows!r}.")
 
@@ -133,15 +155,22 @@ def _stored_terms(model: Model, terms: Iterable[str], source: str | Path) -> lis
 
 
 def _pools(
-    model: Model, names: Sequence[str], text: Source, skip: Source, column: str | None, monitor: Monitor
+    model: Model,
+    forms: Mapping[str, Mapping[str, int]],
+    text: Source,
+    skip: Source,
+    column: str | None,
+    monitor: Monitor,
 ) -> Iterator[tuple[str, Observed]]:
     """Each term's labelled examples, and a sample of the unlabelled ones to choose from."""
     column = shared_column(column, text, skip)
     skipped = {record.text for record in records_of(skip, labelled=False, column=column)}
-    finder = TermFinder(known_forms(model, names, ()))
+    finder = TermFinder(forms)
     records = followed(records_of(text, labelled=False, column=column), text, monitor.progress, "Reading")
-    new = sample(records, names, finder, cap=MAX_POOL)
-    for name in monitor.progress(names, "Choosing"):
+    other_spellings = OtherSpellings(forms)
+    new = sample(map(other_spellings.look, records), forms, finder, cap=MAX_POOL)
+    other_spellings.warn(EDIT_ADVICE if model.terms else "--term")
+    for name in monitor.progress(list(forms), "Choosing"):
         stored = model.graphs[name].examples if name in model.graphs else []
         labelled = [example for example in stored if example.sense]
         leads = [e for e in (*stored, *new.get(name, ())) if not e.sense and e.text not in skipped]
@@ -151,6 +180,29 @@ def _pools(
             yield name, Observed.join([*observe(name, labelled[:MAX_POOL], model.views), *parts])
         else:
             logger.warning("No unlabelled sentence has %s, so it gets no rows.", name)
+
+
+def _typical(name: str, seen: Observed, count: int, spellings: Sequence[str]) -> Iterator[Record]:
+    """The chosen rows. Each spelling gets one, since a model learns a term's spellings from its examples."""
+    chosen = choose(seen, count)
+    for forms in map(forms_of_name, spellings):
+        spelt_so = [n for n, written in enumerate(seen.written) if forms & written.forms]
+        if set(spelt_so).isdisjoint(chosen):
+            chosen += spelt_so[:1]
+    for row, others in zip(chosen, groups_around(seen, chosen), strict=True):
+        similar = "\n".join(mark(*seen.examples[n][:3]) for n in others[:_SIMILAR_ROWS])
+        fields = {"group size": 1 + len(others), "similar": similar or None}
+        yield replace(_record(name, seen.examples[row]), fields=fields)
+
+
+def _probabilities(model: Model, name: str, seen: Observed) -> np.ndarray:
+    """(rows, senses). A table's descriptions have their say only in tagging, which needs another parse."""
+    term = model.terms[name]
+    if not model.is_table:
+        return term.probabilities(seen.features, model.settings.method)
+    records = (Record(example.text, example.start, example.end, name) for example in seen.examples)
+    scores = (dict(own[0].scores) for _, own in tag_records([Tagger(model)], records, only_marked=True))
+    return np.array([[own.get(sense.id, 0.0) for sense in term.senses] for own in scores])
 
 
 def _record(name: str, example: Example) -> Record:
@@ -163,31 +215,3 @@ def _write(path: Path, lines: Sequence[Line], if_empty: str) -> list[Record]:
         raise InputError(if_empty)
     write_worksheet(path, lines)
     return [line.record for line in lines]
-
-
-def _term_choices(name: str, term: Term) -> dict[str, str]:
-    """Its senses; then the dictionary's others, unless its labels are all the user's own."""
-    own = {sense.id: sense.id for sense in term.senses}
-    return own | _dictionary_choices(name) if any(map(JMdict().entry_of, own)) else own
-
-
-def _dictionary_choices(name: str) -> dict[str, str]:
-    """JMdict's senses of the word, with the bundled model's paraphrases and its common senses first."""
-    if not (candidates := _dictionary().candidates(Word(name, normalised(name)))):
-        return {}
-    weights = candidates.weights.copy()
-    if term := candidates.term:
-        weights[: len(term.senses)] *= term.prior
-    ranked = (candidates.options[n] for n in (-weights).argsort(kind="stable"))
-    options = [option for option in ranked if option.sense != LITERAL]
-    several_readings = len({option.reading for option in options}) > 1
-    choices = {}
-    for option in options:
-        parts = several_readings and option.reading, option.paraphrase, option.gloss
-        choices[option.sense] = choice(option.sense, " / ".join(part for part in parts if part))
-    return choices | ({LITERAL: LITERAL} if name in JMdict().expressions() else {})
-
-
-@cache
-def _dictionary() -> Dictionary:
-    return Dictionary(load_model(DICTIONARY), JMdict())
