@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from .pipeline.loading import load
     from .readings.alignment import furigana
     from .reports.report import report
-    from .training.folders import add, rebuild, remove, train
+    from .training.folders import add, edit, rebuild, remove, train
     from .training.inventories import create_dictionary
     from .training.sharing import export
 
@@ -33,6 +33,7 @@ _MODULES = {
     "check": "labelling.checking",
     "count": "counting.table",
     "create_dictionary": "training.inventories",
+    "edit": "training.folders",
     "evaluate": "evaluation.gold",
     "examples": "labelling.sheets",
     "explain": "explanation.request",
@@ -63,6 +64,7 @@ __all__ = [
     "check",
     "count",
     "create_dictionary",
+    "edit",
     "evaluate",
     "examples",
     "explain",

@@ -30,7 +30,7 @@ def start(
     ] = None,
     terms: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="A term on each line, with other spellings after commas."),
+        typer.Option(metavar="FILE", help="A file with such a term on each line."),
     ] = None,
     column: TextColumn = None,
     rows: Rows = 10,

@@ -15,6 +15,7 @@ from . import (
     corpora,
     count,
     dictionary,
+    edit,
     evaluate,
     experiments,
     explain,
@@ -40,7 +41,7 @@ app.command()(report.report)
 app.command()(explain.explain)
 for sheet_command in (labelling.start, labelling.suggest, labelling.check, labelling.examples):
     app.command(rich_help_panel="Label")(sheet_command)
-for command in (train.add, train.remove, train.rebuild, train.export):
+for command in (train.add, edit.edit, train.remove, train.rebuild, train.export):
     app.command(rich_help_panel="Change a model")(command)
 app.command(rich_help_panel="Data")(convert.convert)
 app.command(rich_help_panel="Data")(experiments.experiments)

@@ -49,7 +49,7 @@ class FileNames:
 
 
 class Grouping:
-    """``by`` names columns. Where the input has none of that name, ``genre`` and ``file`` are the record's."""
+    """``by`` names columns. ``genre`` and ``file`` need no column: every record has them."""
 
     def __init__(self, by: Sequence[str], period: Period, paths: Sequence[Path]) -> None:
         if period not in _PERIOD_CHARS:

@@ -32,7 +32,7 @@ class OtherSpellings:
         self._read_as: dict[str, list[str]] = defaultdict(list)
         self._spelt_as: dict[str, list[str]] = defaultdict(list)
         for name in forms:
-            for reading in readings_of(name):
+            for reading in _readings(name):
                 self._read_as[reading].append(name)
                 spellings = {reading, reading.translate(_TO_KATAKANA), normalised(reading)}
                 for spelling in spellings if _WITHOUT_KANJI.fullmatch(name) else ():
@@ -51,7 +51,7 @@ class OtherSpellings:
         found = {
             (name, word)
             for word in set(_LATIN_WORD.findall(text))
-            for reading in readings_of(word)
+            for reading in _readings(word)
             for name in self._read_as.get(reading, ())
             if self._is_new(word, name)
         }
@@ -74,3 +74,7 @@ class OtherSpellings:
 
     def _is_new(self, word: str, name: str) -> bool:
         return self._forms[name].isdisjoint(forms_of_name(word))
+
+
+def _readings(word: str) -> tuple[str, ...]:
+    return readings_of(word.lower())  # Sudachi's keys are in lower case

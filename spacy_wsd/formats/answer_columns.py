@@ -18,6 +18,7 @@ ANSWER_COLUMNS = (
     "start",
     "end",
     "gloss",
+    "withheld",
     "error",
 )
 """In their order. `find_answer_columns` relies on the sense coming first."""
@@ -40,6 +41,7 @@ def row_cells(record: Record, answers: Sequence[Answer]) -> dict[str, Any]:
         "start": _joined(answer.start for answer in placed),
         "end": _joined(answer.end for answer in placed),
         "gloss": _joined(answer.gloss for answer in shown),
+        "withheld": _joined(answer.withheld for answer in shown),
         "error": record.error,
     }
 
@@ -58,6 +60,7 @@ def mention_cells(record: Record, answers: Sequence[Answer]) -> Iterator[dict[st
             "start": answer.start,
             "end": answer.end,
             "gloss": answer.gloss,
+            "withheld": answer.withheld,
         }
 
 

@@ -39,7 +39,8 @@ def choose(seen: Observed, count: int, probabilities: np.ndarray | None = None) 
 
 def groups_around(seen: Observed, chosen: list[int]) -> list[list[int]]:
     """For each chosen row, the other rows that are more like it than like any other, the most alike first."""
-    similarity = _diffused_similarity(seen)[chosen]
+    sparse, dense = sparse_matrix(seen.features)[0], seen.features.dense
+    similarity = np.concatenate(list(cosines(sparse, dense, np.array(chosen), np.arange(len(dense)))))
     owners = similarity.argmax(axis=0)
     groups: list[list[int]] = [[] for _ in chosen]
     for row in np.argsort(-similarity.max(axis=0), kind="stable").tolist():

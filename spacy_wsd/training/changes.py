@@ -86,6 +86,19 @@ def remove_examples(
     return _refit(model, plans, None, monitor)
 
 
+def relabel(
+    model: Model, terms: Iterable[str], names: Mapping[str, str], *, monitor: Monitor = SILENT
+) -> Model:
+    """Give the terms' senses new ``names``. A gloss goes with its sense, unless the new one has its own."""
+    plans = {}
+    for name in terms:
+        examples = model.graphs[name].examples
+        plans[name] = _plan_of([e._replace(sense=e.sense and names.get(e.sense, e.sense)) for e in examples])
+        renamed_first = sorted(model.terms[name].senses, key=lambda sense: sense.id not in names)
+        plans[name].glosses = {names.get(s.id, s.id): s.gloss for s in renamed_first if s.gloss}
+    return _refit(model, plans, None, monitor)
+
+
 def rebuild(model: Model, *, monitor: Monitor = SILENT) -> Model:
     """Parse and fit every stored example again, with the model's settings and the installed GiNZA."""
     return replace(_refit(model, _stored_plans(model), None, monitor), versions=parser_versions())
@@ -167,7 +180,8 @@ def describe(model: Model, name: str, fitted: Term, seen: Observed, glosses: Map
     if _is_listed(model, name, [sense.id for sense in senses]):
         return Term(tuple(senses), arrays=fitted.arrays)
     written = [written for written, example in zip(seen.written, seen.examples, strict=True) if example.sense]
-    forms = Counter(dict.fromkeys(forms_of_name(name), 0))
+    named = [form for form, count in earlier.forms.items() if not count] if earlier else []
+    forms = Counter(dict.fromkeys([*forms_of_name(name), *named], 0))
     forms.update(form for each in written for form in each.forms)
     readings = Counter(each.reading for each in written)
     return Term(tuple(senses), dict(sorted(forms.items())), dict(sorted(readings.items())), fitted.arrays)

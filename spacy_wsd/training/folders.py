@@ -23,6 +23,7 @@ from ..parsing.spelling.characters import plain_characters
 from ..parsing.spelling.edits import Respelled
 from ..progress import SILENT, Monitor
 from . import changes as training
+from .edits import with_renamed_senses, with_spellings
 from .observed import Observed
 from .placement import locate
 from .resources import read_thesaurus, read_word_vectors
@@ -152,6 +153,26 @@ def rebuild(
     with _changing(model, output) as change:
         changed = replace(change.model, settings=replace(change.model.settings, **settings))
         change.model = training.rebuild(changed, monitor=monitor)
+    return change.model
+
+
+def edit(
+    model: str | Path,
+    *,
+    spellings: Mapping[str, Iterable[str]] | None = None,
+    drop_spellings: Mapping[str, Iterable[str]] | None = None,
+    rename: Mapping[str, str] | None = None,
+    terms: Iterable[str] = (),
+    output: str | Path | None = None,
+    monitor: Monitor = SILENT,
+) -> Model:
+    """Add or drop other spellings of terms, and rename or merge senses, in all terms or only in ``terms``."""
+    if not (spellings or drop_spellings or rename):
+        raise InputError("Say what to change: a term's spellings, or a sense's name.")
+    with _changing(model, output) as change:
+        change.model = with_spellings(change.model, spellings or {}, drop_spellings or {})
+        if rename:
+            change.model = with_renamed_senses(change.model, rename, strings(terms), monitor)
     return change.model
 
 
