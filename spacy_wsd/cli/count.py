@@ -1,11 +1,11 @@
 """``spacy-wsd count``."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from .options import GroupColumns, Inputs, ModelName, TextColumn, Threshold, Words
+from .options import DatePeriod, GroupColumns, Inputs, ModelName, TextColumn, Threshold, Words
 from .progress import progress
 from .startup import start_quickly
 from .tables import show
@@ -21,7 +21,7 @@ def count(
     inputs: Inputs,
     model: ModelName = "dictionary",
     by: GroupColumns = None,
-    period: Annotated[Literal["day", "month", "year"], typer.Option(help="How dates are grouped.")] = "month",
+    period: DatePeriod = "month",
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Write the table as .csv, .tsv or .xlsx.")
     ] = None,

@@ -1,7 +1,7 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -37,3 +37,4 @@ GroupColumns = Annotated[
     list[str] | None,
     typer.Option("--by", metavar="COLUMN", help="A column to group by, or genre or file. May be repeated."),
 ]
+DatePeriod = Annotated[Literal["day", "month", "year"], typer.Option(help="How --by groups dates.")]

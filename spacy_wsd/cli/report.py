@@ -1,11 +1,11 @@
 """``spacy-wsd report``."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
-from .options import Inputs, ModelName, TextColumn, Threshold, Words
+from .options import DatePeriod, GroupColumns, Inputs, ModelName, TextColumn, Threshold, Words
 from .progress import progress
 from .startup import start_quickly
 
@@ -19,8 +19,16 @@ def report(
     top: Annotated[
         int | None, typer.Option(min=1, help="How many words to show: by default 20, or every --word.")
     ] = None,
+    by: GroupColumns = None,
+    period: DatePeriod = "month",
     threshold: Threshold = 0.0,
     title: Annotated[str | None, typer.Option(help="The page's heading.")] = None,
+    language: Annotated[
+        Literal["en", "ja"], typer.Option(help="The language of the page's own words.")
+    ] = "en",
+    training_sentences: Annotated[
+        bool, typer.Option("--training-sentences", help="Draw the model's own examples, text and all.")
+    ] = False,
 ) -> None:
     """Write one page, for a browser: counts, sentences, collocates and doubts for each sense."""
     start_quickly()
@@ -36,6 +44,10 @@ def report(
         top=top,
         threshold=threshold,
         title=title,
+        by=by or (),
+        period=period,
+        language=language,
+        training_sentences=training_sentences,
         monitor=Monitor(progress),
     )
     mentions = sum(sum(senses.values()) for senses in counts.values())

@@ -40,6 +40,9 @@ class FileNames:
             self._names.update({str(file): Path(*ends[file]).as_posix() for file in named})
             left -= named
 
+    def origin(self, record: Record) -> str:
+        return "".join(self.split(record.origin))
+
     def split(self, origin: str) -> tuple[str, str]:
         """The name of a record's file, and the rest of its origin, such as ``:12``."""
         if origin in self._names or not (match := _PLACE.fullmatch(origin)):
@@ -56,7 +59,7 @@ class Grouping:
             raise InputError(f"Unknown period {period!r}. Choose from: {', '.join(_PERIOD_CHARS)}.")
         self.by = by
         self._period = period
-        self._files = FileNames(paths)
+        self.files = FileNames(paths)
 
     def checked(self, records: Iterable[Record]) -> Iterator[Record]:
         """The records, if the first ones have the columns, so that a mistyped name fails before the parse."""
@@ -77,7 +80,7 @@ class Grouping:
             date = _date(record.fields[name])
             return date[: _PERIOD_CHARS[self._period]] if date else spelled(record.fields[name]).strip()
         if name == "file":
-            return self._files.split(record.origin)[0]
+            return self.files.split(record.origin)[0]
         return record.genre or "" if name == "genre" else ""
 
 

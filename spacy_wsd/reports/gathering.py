@@ -1,108 +1,45 @@
-"""What a report says of each word, gathered in one pass: exact counts, and samples of a bounded size."""
+"""The sentences that a report shows of each word, gathered in one pass."""
 
-from bisect import bisect_left
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from pathlib import PurePath
-from typing import Any, NamedTuple
+from collections.abc import Mapping
 
 from ..cooccurrence.mentions import WordMention
+from ..cooccurrence.relations import Relations
 from ..cooccurrence.settings import LIGHT_WORDS
-from ..learners.graph import Example
-from ..model.core import Model
-from ..parsing.chunks import batches, sentence_around
-from ..records import Answer, Record
-from ..training.placement import with_spans
+from ..counting.groups import FileNames
+from ..counting.tally import WordTally
 from ..training.sample import rank
+from .lines import Context, Line, Lowest
 
 DOUBTFUL_BELOW = 0.6
 LINES = 400
+LINES_PER_LIST = 20
 _LINES_PER_LISTED_SENSE = 100  # the dictionary's thousands of senses are all sampled until the end
-_LINES_PER_LIST = 20
-_CONTEXT_CHARS = 60
+_NEAR_TOKENS = 25
 _ONE_SIDED = 0.9  # a word whose commonest sense has more than this share is hardly ambiguous here
-_LOCATED_CHARS = 100_000
-
-
-class Context(NamedTuple):
-    """A mention in its sentence, which is cut short if it is long."""
-
-    before: str
-    word: str
-    after: str
-
-    @classmethod
-    def of(cls, text: str, start: int, end: int) -> Context:
-        low, high = sentence_around(text, start, end)
-        before, after = text[low:start], text[end:high].rstrip()
-        return cls(
-            before if len(before) <= _CONTEXT_CHARS else "…" + before[-_CONTEXT_CHARS:],
-            text[start:end][:_CONTEXT_CHARS],
-            after if len(after) <= _CONTEXT_CHARS else after[:_CONTEXT_CHARS] + "…",
-        )
-
-    def example(self) -> Example:
-        return Example("".join(self), len(self.before), len(self.before) + len(self.word))
-
-
-class Line(NamedTuple):
-    context: Context
-    sense: str | None
-    scores: tuple[tuple[str, float], ...]
-    """The two best candidates."""
-    novel: bool
-    gold: str | None
-    origin: str
-    """Without the folder, which is no business of the report's readers."""
-
-
-class Lowest:
-    """The lines with the lowest keys, one for each key. With hashes for keys, that is a fair sample."""
-
-    def __init__(self, size: int) -> None:
-        self._size = size
-        self._keys: list[Any] = []
-        self.lines: list[Line] = []
-
-    def offer(self, key: Any, make: Callable[[], Line]) -> None:
-        place = bisect_left(self._keys, key)
-        if place < self._size and self._keys[place : place + 1] != [key]:
-            self._keys.insert(place, key)
-            self.lines.insert(place, make())
-            del self._keys[self._size :], self.lines[self._size :]
 
 
 class Findings:
     """Of one word."""
 
-    def __init__(self) -> None:
-        self.counts: Counter[str | None] = Counter()
-        self.answers: dict[str | None, Answer] = {}
-        """One for each sense, which describes it."""
+    def __init__(self, files: FileNames) -> None:
+        self._files = files
         self.is_marked = False
         self.n_novel = self.n_unsure = 0
-        self.confusion: Counter[tuple[str, str | None]] = Counter()
-        """By gold sense and answer."""
-        self.knows_gold = False
-        """Whether any gold label is a sense of the word: a column called 分類 may hold something else."""
         self.samples: dict[str | None, Lowest] = {}
-        self.unsure, self.novel, self.mistakes = (Lowest(_LINES_PER_LIST) for _ in range(3))
+        self.unsure, self.novel = Lowest(LINES_PER_LIST), Lowest(LINES_PER_LIST)
 
-    def add(self, mention: WordMention) -> None:
-        answer, record = mention.answer, mention.record
+    def add(self, mention: WordMention, relations: Relations) -> None:
+        answer = mention.answer
         context = Context.of(mention.text, answer.start, answer.end)
-        gold = self._gold(answer, record.senses) if record.span and record.senses else None
         key = rank(context.example())
 
         def line() -> Line:
-            origin = PurePath(record.origin).name
-            return Line(context, answer.sense, answer.scores[:2], answer.novel, gold, origin)
+            origin, lemmas = self._files.origin(mention.record), _lemmas(mention, relations, context)
+            return Line(context, answer.sense, answer.scores[:2], origin, lemmas=lemmas)
 
-        self.counts[answer.sense] += 1
-        if answer.sense not in self.answers:
-            self.answers[answer.sense] = answer
+        if answer.sense not in self.samples:
             self.samples[answer.sense] = Lowest(LINES if answer.own else _LINES_PER_LISTED_SENSE)
-        self.is_marked |= bool(record.span)
+        self.is_marked |= bool(mention.record.span or mention.record.senses)
         self.samples[answer.sense].offer(key, line)
         if answer.novel:
             self.n_novel += 1
@@ -110,46 +47,28 @@ class Findings:
         elif answer.score < DOUBTFUL_BELOW:
             self.n_unsure += 1
             self.unsure.offer((round(answer.score, 3), key), line)
-        if gold and gold != answer.sense:
-            self.mistakes.offer(key, line)
-
-    def _gold(self, answer: Answer, acceptable: tuple[str, ...]) -> str:
-        gold = answer.sense if answer.sense and answer.sense in acceptable else acceptable[0]
-        self.confusion[gold, answer.sense] += 1
-        self.knows_gold |= any(sense in acceptable for sense, _ in answer.scores)
-        return gold
-
-    @property
-    def n_right(self) -> int:
-        return sum(count for (gold, answer), count in self.confusion.items() if gold == answer)
-
-    @property
-    def n_wrong(self) -> int:
-        return self.confusion.total() - self.n_right
-
-    @property
-    def is_own(self) -> bool:
-        return next(iter(self.answers.values())).own
-
-    @property
-    def is_ambiguous(self) -> bool:
-        return max(self.counts.values()) <= _ONE_SIDED * self.counts.total()
 
 
-def by_interest(found: Mapping[str, Findings], *, are_chosen: bool) -> list[str]:
+def _lemmas(mention: WordMention, relations: Relations, context: Context) -> tuple[str, ...]:
+    """Of its collocates and the other words in the line, where the line does not spell them so."""
+    tokens, at, text = relations.tokens, mention.at, "".join(context)
+    doc = tokens.doc[at.first]
+    near = range(
+        max(tokens.bounds[doc], at.first - _NEAR_TOKENS), min(tokens.bounds[doc + 1], at.last + _NEAR_TOKENS)
+    )
+    words = [relations.words[i] for i in near if tokens.words[i] in text]
+    words += [word for _, word in relations.of_occurrence(at)]
+    return tuple(word for word in dict.fromkeys(words) if word and word not in text)
+
+
+def by_interest(
+    tallies: Mapping[str, WordTally], found: Mapping[str, Findings], names: Mapping[str, str]
+) -> list[str]:
     """Own terms, marked words, and then words that are ambiguous in this text, each by frequency."""
 
     def interest(word: str) -> tuple[bool, bool, bool, int, str]:
-        own = found[word]
-        is_dull = not (are_chosen or own.is_own or own.is_marked) and (
-            word in LIGHT_WORDS or not own.is_ambiguous
-        )
-        return not own.is_own, not own.is_marked, is_dull, -own.counts.total(), word
+        counts, is_own, is_marked = tallies[word].counts, tallies[word].is_own, found[word].is_marked
+        is_dull = names[word] in LIGHT_WORDS or max(counts.values()) > _ONE_SIDED * counts.total()
+        return not is_own, not is_marked, is_dull and not (is_own or is_marked), -counts.total(), word
 
-    return sorted(found, key=interest)
-
-
-def with_gold_placed(records: Iterable[Record], model: Model) -> Iterator[Record]:
-    """A labelled row of a sheet names its term without marking it."""
-    for batch in batches(records, lambda record: len(record.text), _LOCATED_CHARS):
-        yield from with_spans(batch, model)
+    return sorted(tallies, key=interest)

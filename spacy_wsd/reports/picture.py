@@ -16,7 +16,7 @@ from ..tagging.tagger import Tagger
 from ..training.fitting import sparse_matrix
 from ..training.observed import Observed, observe
 from ..training.sample import rank
-from .gathering import Context, Line
+from .lines import Context, Line
 
 MAX_NODES = 300
 _FEWEST_NODES = 4

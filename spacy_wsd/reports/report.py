@@ -4,20 +4,25 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..cooccurrence.mentions import Batch, MentionReader
+from ..cooccurrence.mentions import Batch
 from ..cooccurrence.senses import SenseTable, SenseTally
 from ..cooccurrence.settings import check_positive
+from ..counting.groups import Grouping, Period
+from ..counting.mentions import CountedMentions
+from ..counting.tally import Tally, WordTally
 from ..errors import InputError
 from ..files import replacing
-from ..formats.inputs import Source, check_output, paths_among, records_of
+from ..formats.inputs import Source, check_output, paths_among, records_of, strings
 from ..formats.lengths import followed
+from ..model.core import Model
 from ..model.folder import DICTIONARY, load_model
 from ..parsing.chunks import analysable
 from ..progress import SILENT, Monitor
 from ..tagging.tagger import Tagger
-from .gathering import Findings, by_interest, with_gold_placed
-from .page import render_page
-from .sections import make_section
+from .gathering import Findings, by_interest
+from .grading import Grades, Grading
+from .page import Language, page_template
+from .sections import Section, SectionMaker
 
 TOP_WORDS = 20
 
@@ -30,48 +35,76 @@ def report(
     column: str | None = None,
     words: Iterable[str] = (),
     top: int | None = None,
+    by: Iterable[str] = (),
+    period: Period = "month",
     threshold: float = 0.0,
     title: str | None = None,
+    language: Language = "en",
+    training_sentences: bool = False,
     monitor: Monitor = SILENT,
 ) -> dict[str, dict[str | None, int]]:
     """Tag ``source`` and write the page. Returns the count of each sense of the words on it.
 
-    The page has ``words``, or else the ``top`` most frequent own terms and ambiguous words.
+    The page has ``words``, or else the ``top`` most frequent own terms and ambiguous words. ``by`` and
+    ``period`` are those of `count`. It holds the model's own sentences only with ``training_sentences``.
     """
     check_positive(top=top)
-    output, paths = Path(output).expanduser(), paths_among(source)
+    output, paths, template = Path(output).expanduser(), paths_among(source), page_template(language)
     check_output(output, paths)
     if output.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{output}: a report's name must end in .html.")
-    tagger = Tagger(load_model(model), threshold=threshold)
-    reader = MentionReader(tagger, words)
-    records = with_gold_placed(records_of(source, labelled=None, column=column), tagger.model)
+    grouping, tagger = Grouping(strings(by), period, paths), Tagger(load_model(model), threshold=threshold)
+    mentions, grading = CountedMentions(tagger, words), Grading(tagger, grouping.files)
+    records = grouping.checked(records_of(source, labelled=None, column=column))
     with replacing(output) as scratch:
         scratch.touch()  # a folder that cannot be written to fails now, not after the parse
-        found, table = _gather(reader.read(followed(records, source, monitor.progress, "Tagging")))
-        absent = reader.check_found(found)
-        shown = by_interest(found, are_chosen=bool(reader.words))[: top or len(reader.words) or TOP_WORDS]
-        page = render_page(
-            title=title or "Word senses",
+        batches = mentions.read(grading.graded(followed(records, source, monitor.progress, "Tagging")))
+        tallies, found, table = _gather(batches, tagger.model, grouping)
+        absent, names, graded = mentions.reader.check_found(tallies), mentions.names(), grading.terms
+        shown = by_interest(tallies, found, names)[: top or len(mentions.reader.words) or TOP_WORDS]
+        make = SectionMaker(tagger, table, training_sentences)
+        sections = [
+            make(word, names[word], tallies[word], found[word], _grades(names[word], tallies[word], graded))
+            for word in monitor.progress(shown, "Drawing")
+        ]
+        page = template.render(
+            title=title,
             inputs=[path.resolve().name for path in paths],
             model=Path(model).name or Path(model).resolve().name,
             threshold=threshold,
-            reader=reader,
-            found=found,
+            by=grouping.by,
+            mentions=mentions,
+            n_words=len(tallies),
             absent=absent,
-            sections=[
-                make_section(word, found[word], table, tagger) for word in monitor.progress(shown, "Drawing")
-            ],
+            graded=list(graded.values()),
+            sections=sections,
+            credited=_credited(sections, tagger.model),
         )
         scratch.write_text(analysable(page), encoding="utf-8")
-    return {word: dict(found[word].counts.most_common()) for word in shown}
+    return {section.name: dict(section.tally.counts.most_common()) for section in sections}
 
 
-def _gather(batches: Iterable[Batch]) -> tuple[dict[str, Findings], SenseTable]:
-    found: dict[str, Findings] = defaultdict(Findings)
-    tally = SenseTally()
+def _gather(
+    batches: Iterable[Batch], model: Model, grouping: Grouping
+) -> tuple[dict[str, WordTally], dict[str, Findings], SenseTable]:
+    found: dict[str, Findings] = defaultdict(lambda: Findings(grouping.files))
+    tally, collocates = Tally(model), SenseTally()
     for batch in batches:
-        tally.add(batch.word_links(), batch.uses())
+        collocates.add(batch.word_links(), batch.uses())
         for mention in batch.mentions:
-            found[mention.word].add(mention)
-    return dict(found), SenseTable(tally)
+            tally.add(mention, grouping(mention.record))
+            found[mention.word].add(mention, batch.relations)
+    return tally.words, found, SenseTable(collocates)
+
+
+def _grades(name: str, tally: WordTally, graded: dict[str, Grades]) -> Grades | None:
+    """Labelled rows may name a word as it is written, or by a headword."""
+    headwords = (description.answer.lemma for description in tally.descriptions.values())
+    return next((graded[term] for term in (name, *headwords) if term in graded), None)
+
+
+def _credited(sections: Iterable[Section], model: Model) -> set[str]:
+    """The inventories whose glosses the page shows."""
+    senses = (sense or "" for section in sections for sense in section.legends)
+    credited = {"jmdict" for sense in senses if sense.startswith("jmdict:")}
+    return credited | ({model.inventory.kind} if model.inventory else set())

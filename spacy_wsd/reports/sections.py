@@ -1,150 +1,120 @@
 """One word's findings, arranged as the page shows them."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from ..cooccurrence.relations import LOOSE_RELATIONS
 from ..cooccurrence.senses import Collocate, SenseTable
-from ..inventory.entries import Inventory
+from ..counting.groups import Group
+from ..counting.tally import SenseCount, WordTally
 from ..inventory.jmdict import JMdict
 from ..tagging.tagger import Tagger
-from .gathering import LINES, Findings, Line
+from .gathering import LINES, Findings
+from .grading import Grades
+from .legends import COLOURS, Legend, make_legends
+from .lines import Line
 from .picture import MAX_NODES, Picture, input_picture, stored_picture
 
-COLOURS = 9
-"""So many senses of a word have a colour and collocates; the rarer ones are grey."""
 _RELATIONS = 5
 _COLLOCATES = 6
 _COMMON = 100  # a sense that is this frequent can do without the collocates that it met once
 _CONFUSED_SENSES = 12
-_LABEL_CHARS = 26
-
-
-class Legend(NamedTuple):
-    """How a sense is shown."""
-
-    number: int
-    label: str
-    meaning: str
-    frequency: int
-
-    @property
-    def colour(self) -> str:
-        return f"c{self.number}" if self.number < COLOURS else "grey"
+_GROUPS = 60
 
 
 class Confusion(NamedTuple):
     senses: list[str | None]
-    cells: Counter[tuple[str, str | None]]
     n_hidden: int
     """Items of rarer senses, for which the table has no room."""
 
 
 @dataclass(frozen=True)
 class Section:
-    word: str
+    name: str
+    tally: WordTally
     found: Findings
-    senses: list[str | None]
-    """Those that were found, most frequent first, and then the rest of an own term's."""
+    grades: Grades | None
+    shares: list[SenseCount]
+    groups: dict[Group, list[SenseCount]]
+    """The shares in each group, or in the largest ones if they are many."""
     legends: dict[str | None, Legend]
-    """For these, and for any other sense that the page names."""
+    """For every sense that the section names."""
     collocates: dict[str | None, dict[str, list[Collocate]]]
     lines: list[Line]
     picture: Picture | None
-    confusion: Confusion | None
+
+    @property
+    def anchor(self) -> str:
+        """By the word, so that a link still leads to it when the page is made again."""
+        return "word-" + re.sub(r"\s", "_", self.name)
+
+    @property
+    def total(self) -> int:
+        return self.tally.counts.total()
 
     @property
     def is_sampled(self) -> bool:
-        return len(self.lines) < self.found.counts.total()
+        return sum(line.repeats for line in self.lines) < self.total
+
+    @property
+    def confusion(self) -> Confusion:
+        cells = self.grades.confusion if self.grades else Counter()
+        uses: Counter[str | None] = Counter()
+        for (gold, answer), count in cells.items():
+            uses[gold] += count
+            uses[answer] += count
+        common = dict(uses.most_common(_CONFUSED_SENSES))
+        hidden = sum(count for pair, count in cells.items() if not common.keys() >= set(pair))
+        return Confusion([sense for sense in self.legends if sense in common], hidden)
 
 
-def make_section(word: str, found: Findings, table: SenseTable, tagger: Tagger) -> Section:
-    model, term = tagger.model, next(iter(found.answers.values())).lemma
-    glosses = {sense.id: sense.gloss for sense in model.terms[term].senses} if found.is_own else {}
-    counted = [sense.id for sense in table.senses(word)]
-    senses = list(dict.fromkeys([*counted, *glosses]))
-    samples = [found.samples[sense].lines for sense in counted]
-    lines = _in_turn(samples, LINES)
-    if found.is_own and model.store and term in model.graphs:
-        picture = stored_picture(tagger, term, model.graphs[term])
-    else:
-        picture = input_picture(model, word, _in_turn(samples[:COLOURS], MAX_NODES))
-    named = chain(
-        senses,
-        (gold for gold, _ in found.confusion),
-        (node.sense for node in (picture.nodes if picture else ())),
-        (sense for line in (*lines, *found.unsure.lines, *found.novel.lines) for sense, _ in line.scores),
-    )
-    return Section(
-        word,
-        found,
-        senses,
-        _legends(word, dict.fromkeys(named), found, glosses, model.inventory or JMdict()),
-        {sense: _collocates(table, word, sense, found.counts[sense]) for sense in counted[:COLOURS]},
-        lines,
-        picture,
-        _confusion(found.confusion, senses) if found.knows_gold else None,
-    )
+@dataclass(frozen=True)
+class SectionMaker:
+    tagger: Tagger
+    table: SenseTable
+    training_sentences: bool
+    """Whether an own term's picture is of the model's examples, and not of the input's sentences."""
+
+    def __call__(
+        self, word: str, name: str, tally: WordTally, found: Findings, grades: Grades | None
+    ) -> Section:
+        counted = [sense for sense in tally.senses if tally.counts[sense]]
+        samples = [found.samples[sense].lines for sense in counted]
+        lines, picture = _in_turn(samples, LINES), self._picture(word, tally, samples)
+        named = chain(
+            tally.senses,
+            chain.from_iterable(grades.confusion if grades else ()),
+            (node.sense for node in (picture.nodes if picture else ())),
+            (sense for line in (*found.unsure.lines, *found.novel.lines) for sense, _ in line.scores),
+        )
+        largest = set(sorted(tally.groups, key=lambda group: -tally.group_counts(group).total())[:_GROUPS])
+        return Section(
+            name=name,
+            tally=tally,
+            found=found,
+            grades=grades,
+            shares=list(tally.shares()),
+            groups={group: list(tally.shares(group)) for group in tally.groups if group and group in largest},
+            legends=make_legends(named, tally, self.tagger.model.inventory or JMdict()),
+            collocates={s: self._collocates(word, s, tally.counts[s]) for s in counted[:COLOURS] if s},
+            lines=lines,
+            picture=picture,
+        )
+
+    def _picture(self, word: str, tally: WordTally, samples: list[list[Line]]) -> Picture | None:
+        model, term = self.tagger.model, next(iter(tally.descriptions.values())).answer.lemma
+        if self.training_sentences and tally.is_own and model.store and term in model.graphs:
+            return stored_picture(self.tagger, term, model.graphs[term])
+        return input_picture(model, word, _in_turn(samples, MAX_NODES))
+
+    def _collocates(self, word: str, sense: str, frequency: int) -> dict[str, list[Collocate]]:
+        groups = self.table.collocates(word, sense, top=_COLLOCATES, min_together=1 + (frequency >= _COMMON))
+        return dict(sorted(islice(groups.items(), _RELATIONS), key=lambda group: group[0] in LOOSE_RELATIONS))
 
 
 def _in_turn(samples: list[list[Line]], limit: int) -> list[Line]:
     """One from each sense in turn, so that a rare sense is seen too. The start of a fair sample is fair."""
     return list(islice(filter(None, chain.from_iterable(zip_longest(*samples))), limit))
-
-
-def _collocates(
-    table: SenseTable, word: str, sense: str | None, frequency: int
-) -> dict[str, list[Collocate]]:
-    groups = table.collocates(word, sense, top=_COLLOCATES, min_together=1 + (frequency >= _COMMON))
-    return dict(sorted(islice(groups.items(), _RELATIONS), key=lambda group: group[0] in LOOSE_RELATIONS))
-
-
-def _confusion(cells: Counter[tuple[str, str | None]], order: list[str | None]) -> Confusion:
-    uses = Counter(dict.fromkeys(order, 0))
-    for (gold, answer), count in cells.items():
-        uses.update({gold: count})
-        uses.update({answer: count})
-    common = dict((+uses).most_common(_CONFUSED_SENSES))
-    hidden = sum(count for pair, count in cells.items() if not common.keys() >= set(pair))
-    return Confusion([sense for sense in uses if sense in common], cells, hidden)
-
-
-def _legends(
-    word: str,
-    senses: Iterable[str | None],
-    found: Findings,
-    glosses: dict[str, str | None],
-    inventory: Inventory,
-) -> dict[str | None, Legend]:
-    legends: dict[str | None, Legend] = {}
-    taken: set[str] = set()
-    for number, sense in enumerate(senses):
-        labels, meaning = _names(word, sense, inventory, glosses.get(sense or ""))
-        if (answer := found.answers.get(sense)) and answer.paraphrase and answer.paraphrase not in meaning:
-            meaning = f"{answer.paraphrase}　{meaning}"
-        taken.add(label := next((one for one in labels if one not in taken), f"{labels[0]} ({number + 1})"))
-        legends[sense] = Legend(number, label, meaning, found.counts[sense])
-    return legends
-
-
-def _names(
-    word: str, sense: str | None, inventory: Inventory, own_gloss: str | None
-) -> tuple[list[str], str]:
-    """Short labels to choose from, and a description. A dictionary's id would tell a reader nothing."""
-    if sense is None:
-        return ["no answer"], "withheld by the threshold"
-    if not (entry := inventory.entry_of(sense)):
-        return [_short(sense)], own_gloss or sense * (len(sense) > _LABEL_CHARS)
-    listed = next(other for other in entry.senses if other.id == sense)
-    gloss = own_gloss or listed.gloss or listed.paraphrase or sense
-    labels = [part if len(part) <= _LABEL_CHARS else part.split(" (")[0] for part in gloss.split("; ")]
-    if (forms := [form.text for form in (*entry.spellings, *entry.readings)]) and word not in forms:
-        labels.insert(0, entry.headword)
-    return list(map(_short, labels)), f"{gloss} [{sense}]"
-
-
-def _short(label: str) -> str:
-    return label if len(label) <= _LABEL_CHARS else label[: _LABEL_CHARS - 1] + "…"

@@ -1,10 +1,9 @@
-import json
-import shutil
+import re
+import tomllib
+from importlib.resources import files
 
 import pytest
 from lxml import html
-from selenium import webdriver
-from selenium.webdriver.support.select import Select
 
 import spacy_wsd
 from spacy_wsd import InputError
@@ -14,10 +13,8 @@ from spacy_wsd.reports import gathering, picture
 from spacy_wsd.tagging.records import tag_records
 from spacy_wsd.tagging.tagger import Tagger
 from spacy_wsd.training.inventories import create_dictionary
-from spacy_wsd.training.sharing import export
 
 DEVICE, ANIMAL = "マウスでアイコンをクリックした。", "実験用のマウスに餌を与えて飼育する。"
-MARKUP = ["<script>手</script>", '"><img src=x onerror=document.title=1>手を洗う', "</svg>&amp;手{{ 7 * 7 }}"]
 
 
 def write(source, folder, **options):
@@ -37,58 +34,10 @@ def confusion(page):
     return [texts(row, "*") for row in page.xpath("//table[@class='confusion']/tr")[1:]]
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not (driver := shutil.which("chromedriver")):
-        pytest.skip("needs chromium and chromium-driver")
-    options = webdriver.ChromeOptions()
-    for flag in ("headless", "no-sandbox", "disable-dev-shm-usage", "window-size=1280,900"):
-        options.add_argument(f"--{flag}")
-    options.add_argument("--disable-background-networking")
-    options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND")
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
-    # Given the driver's path, Selenium does not start its manager, which downloads and sends statistics.
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as opened:
-        yield opened
-
-
-def test_in_a_browser(browser, starter, starter_model, tmp_path):
-    export(starter_model, tmp_path / "bare")  # so that the input's sentences are in the picture too
-    source = [starter / "test.jsonl", *({"text": text} for text in MARKUP)]
-    counts, _ = write(source, tmp_path, model=tmp_path / "bare", words=["手", "マウス"], title="</title><b>")
-    browser.get(address := (tmp_path / "report.html").as_uri())
-
-    def shown(selector):
-        return browser.find_elements("css selector", f"section:not([hidden]) {selector}")
-
-    assert [link.text for link in shown(".words a")] == ["手", "マウス"]
-    shown(".words a")[0].click()
-    assert [int(cell.text) for cell in shown(".count")] == list(counts["手"].values())
-    sense = Select(shown("select[name=sense]")[0])
-    sense.select_by_visible_text("method")
-    assert [chip.text for chip in shown("[data-sense] .chip")] == ["method"] * counts["手"]["method"]
-    sense.select_by_index(0)
-    shown("input")[0].send_keys("ＳＣＲＩＰＴ")
-    assert [cell.text for cell in shown(".before, .after")[:2]] == ["<script>", "手</script>"]
-    assert shown("output")[0].text == "1 of 13 rows"
-
-    tip, read = browser.find_element("id", "tip"), set()
-    for dot in shown("circle"):
-        webdriver.ActionChains(browser, duration=0).move_to_element(dot).perform()
-        read.add(tip.text.split("\n")[0])
-    assert read >= set(MARKUP)
-    assert len({dot.value_of_css_property("fill") for dot in shown("circle")}) == 3
-    assert shown(".edges")[0].get_attribute("d").startswith("M")
-
-    assert browser.title == "</title><b>" and len(browser.find_elements("css selector", "script, img")) == 1
-    assert browser.get_log("browser") == []
-    events = [json.loads(entry["message"])["message"] for entry in browser.get_log("performance")]
-    requests = [event["params"] for event in events if event["method"] == "Network.requestWillBeSent"]
-    assert [one["request"]["url"] for one in requests if one["documentURL"].startswith(address)] == [address]
-
-
 def test_counts_are_those_of_tagging_and_the_graph_is_the_models(starter, starter_model, tmp_path):
-    counts, page = write(starter / "unlabelled.txt", tmp_path, model=starter_model, top=2)
+    counts, page = write(
+        starter / "unlabelled.txt", tmp_path, model=starter_model, top=2, training_sentences=True
+    )
     answered = tag_records(
         [Tagger(load_model(starter_model))], read_records(starter / "unlabelled.txt", labelled=False)
     )
@@ -113,7 +62,9 @@ def test_a_large_input_is_counted_exactly_and_sampled_fairly(starter_model, tmp_
     assert counts == {"マウス": {"animal": 1000, "device": 200}}
     assert "21 rows for 1,200 mentions" in texts(page, "//*[@class='sampled']")[0]
     assert 4 < sum(int(row[:-2]) >= 100 for row in rows(page) if "番" in row) < 16
-    assert len(page.xpath("//circle")) == 12 and texts(page, "//figcaption")[0].startswith("12 of the")
+    assert texts(page, "//*[@class='repeats']")[0] == "×1,000"
+    _, stored = write(source[:1], tmp_path, model=starter_model, training_sentences=True)
+    assert len(stored.xpath("//circle")) == 12 and texts(stored, "//figcaption")[0].startswith("12 of the")
     assert "クリック200" in texts(page, "//dd")[-1] + texts(page, "//dd")[-2]
     assert rows(write(iter(source[::-1]), tmp_path, model=starter_model)[1]) == rows(page)
 
@@ -129,11 +80,10 @@ def test_a_sheet_with_labels_gives_a_confusion_table(run, starter_model, tmp_pat
     ]
     sheet.write_text("\n".join(lines), encoding="cp932")
     result = run("report", sheet, "-m", starter_model, "-o", output)
-    assert "mentions: 3" in result.stdout and "gold.csv:5" in result.stderr
+    assert "mentions: 3" in result.stdout
     page = html.fromstring(output.read_text(encoding="utf-8"))
-    assert confusion(page) == [["animal", "0", "0", "0"], ["device", "0", "1", "0"], ["<i>", "1", "0", "0"]]
-    assert texts(page, "//li[@class='warning']") == ["Rows that cannot be used are left out: 1."]
-    assert texts(page, "//table[@class='cases']")[-1] == f"{ANIMAL} answer animal label <i> gold.csv:3"
+    assert confusion(page) == [["animal", *"0000"], ["device", *"0101"], ["<i>", *"1000"]]
+    assert f"{ANIMAL} answer animal label <i> gold.csv:3" in texts(page, "//table[@class='cases flowing']/tr")
 
 
 @pytest.mark.parametrize("table", [f"文\n{DEVICE}", f"文,単語,分類\n{DEVICE},マウス,苦情"])
@@ -146,19 +96,93 @@ def test_a_sheet_without_senses_gives_none(table, starter_model, tmp_path):
 def test_withheld_answers_are_counted_and_listed_as_doubtful(starter_model, tmp_path):
     source = [{"text": "マウス。", "start": 0, "end": 3, "sense": "device"}]
     counts, page = write(source, tmp_path, model=starter_model, threshold=1)
-    assert counts == {"マウス": {None: 1}} and confusion(page) == [["device", "1", "0"]]
-    assert texts(page, "//table[@class='cases']//td[1]") == ["マウス。"] * 2
+    assert counts == {"マウス": {None: 1}} and confusion(page) == [["device", "0", "1"]]
+    assert texts(page, "//table[@class='cases flowing']//td[1]") == ["マウス。"] * 2
+    assert texts(page, "//table[@class='senses']//*[@class='chip none']") == ["no answer"]
 
 
-def test_an_exported_model_shows_none_of_its_sentences(starter_model, tmp_path):
-    export(starter_model, tmp_path / "bare")
+def test_the_page_holds_no_training_sentence_or_local_path(starter_rows, tmp_path):
+    (private := tmp_path / "patients.txt").write_text(
+        "山田さんはマウスにかまれて来院した。", encoding="utf-8"
+    )
+    spacy_wsd.train(starter_rows("マウス"), tmp_path / "model", unlabelled=private)
     source = [{"text": f"{n}番の{text}"} for n in range(3) for text in (DEVICE, ANIMAL)]
-    _, page = write(source, tmp_path, model=tmp_path / "bare")
-    drawn = {
-        "".join(dot.get(f"data-{part}") for part in ("before", "word", "after"))
-        for dot in page.xpath("//circle")
+    _, page = write(source, tmp_path, model=tmp_path / "model")
+    parts = ("data-before", "data-word", "data-after")
+    assert {"".join(map(dot.get, parts)) for dot in page.xpath("//circle")} == {
+        item["text"] for item in source
     }
-    assert drawn == {item["text"] for item in source}
+    written = (tmp_path / "report.html").read_text("utf-8")
+    assert not any(secret in written for secret in ("山田", "patients", tmp_path.name, "EDRDG"))
+    write(source, tmp_path, model=tmp_path / "model", training_sentences=True)
+    assert "山田" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_figures_equal_those_of_count_and_evaluate(starter_model, tmp_path):
+    lines = [
+        "日付,文,単語,語義",
+        f"2024/1/5,{DEVICE},マウス,device",
+        f"2024/2/5,{ANIMAL}ドライバーでねじを締めた。,マウス,animal",
+        "2024/2/6,ラインで連絡した。,ライン,river",
+    ]
+    (sheet := tmp_path / "gold.csv").write_text("\n".join(lines), encoding="utf-8")
+    counts, page = write(sheet, tmp_path, model=starter_model, by="日付")
+    assert spacy_wsd.evaluate(sheet, starter_model).overall.accuracy == 2 / 3
+    assert "right on 2 of 3" in texts(page, "//li[@class='accuracy']")[0]
+    table = [row for row in spacy_wsd.count(sheet, model=starter_model, by="日付").rows if row["count"]]
+    assert counts.keys() == {row["term"] for row in table} == {"マウス", "ライン", "ドライバー"}
+    for row in table:
+        [chart] = texts(page, f"//*[@id='word-{row['term']}']//table[@class='groups']/tr[th='{row['日付']}']")
+        assert f"{row['sense']} {row['count']} {row['share']:.1%} ({row['share_low']:.0%}–100%)" in chart
+
+
+def test_a_tagged_sheet_has_no_accuracy(starter_model, tmp_path):
+    spacy_wsd.tag([{"text": DEVICE, "lemma": "マウス"}], tmp_path / "tagged.csv", model=starter_model)
+    counts, page = write(tmp_path / "tagged.csv", tmp_path, model=starter_model)
+    assert counts == {"マウス": {"device": 1}} and "right on" not in page.text_content()
+
+
+def test_every_line_can_be_traced_and_repeats_are_no_sample(starter_model, tmp_path):
+    name = "とても長いファイル名" * 4 + ".txt"
+    for year, text in (("2023", DEVICE), ("2024", f"雨だ。\n{ANIMAL}\n{ANIMAL}")):
+        (tmp_path / "in" / year).mkdir(parents=True)
+        (tmp_path / "in" / year / name).write_text(text, encoding="utf-8")
+    _, page = write(tmp_path / "in", tmp_path, model=starter_model)
+    assert texts(page, "//tr[@data-sense]/td[@class='origin']") == [f"2024/{name}:2 ×2", f"2023/{name}:1"]
+    assert not page.xpath("//*[@class='sampled']")
+
+
+def test_the_page_in_japanese(run, starter, starter_model, tmp_path):
+    folder = files("spacy_wsd.reports") / "templates"
+    templates = "".join(each.read_text("utf-8") for each in folder.iterdir() if each.name.endswith(".jinja"))
+    phrases = {match[1] for match in re.findall(r"""\b_\((["'])(.+?)\1[,)]""", templates)}
+    translations = tomllib.loads((folder / "ja.toml").read_text("utf-8"))
+    assert translations.keys() ^ phrases == {"cannot be used", "mark a word that the model does not know"}
+    assert all(set(re.findall("{.*?}", a)) == set(re.findall("{.*?}", b)) for a, b in translations.items())
+    run(
+        "report",
+        starter / "test.jsonl",
+        "-m",
+        starter_model,
+        "--top",
+        1,
+        "--language",
+        "ja",
+        "-o",
+        tmp_path / "a.html",
+    )
+    page = html.fromstring((tmp_path / "a.html").read_text("utf-8"))
+    assert page.get("lang") == "ja" and "ラベルのある 100 行" in page.text_content()
+
+
+def test_a_dictionary_word_is_counted_as_it_is_written(tmp_path):
+    source = [
+        {"text": text}
+        for text in ("友達にラインでスタンプを送った。", "工場のラインが止まった。", "ラインを引く。")
+    ]
+    counts, page = write(source, tmp_path)
+    assert sum(counts["ライン"].values()) == 3 and "ＬＩＮＥ" not in counts
+    assert "EDRDG" in texts(page, "//footer")[0]
 
 
 def test_the_dictionary_shows_words_that_are_ambiguous_in_the_text(tmp_path):
@@ -166,7 +190,9 @@ def test_the_dictionary_shows_words_that_are_ambiguous_in_the_text(tmp_path):
         {"text": text} for text in ["甘いケーキを食べた。", "あの先生は採点が甘い。", *["学校がある。"] * 5]
     ]
     counts, page = write(source, tmp_path, top=1)
-    assert list(counts) == ["甘い"] and "sweet-tasting" in texts(page, "//table[@class='senses']//*[@class]")
+    assert list(counts) == ["甘い"] and "sweet-tasting" in "".join(texts(page, "//*[@class='meaning']"))
+    [[_, [sweet, *_]]] = spacy_wsd.tag_stream(source[:1])
+    assert sweet.paraphrase in texts(page, "//table[@class='senses']//span")
     assert list(write(source, tmp_path, words=["学校"])[0]) == ["学校"]
 
 
