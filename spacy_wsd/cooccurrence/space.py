@@ -1,12 +1,13 @@
 """Similarity between words, from the rows of a matrix."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from ..learners.measures import pairwise
+from ..learners.measures import as_sets, get_measure, pairwise
 from .settings import SIMILARITY, TOP
 from .vocabulary import Scored, Vocabulary, best_first
 
@@ -35,10 +36,23 @@ class WordSpace:
         self, word: str, *, measure: str = SIMILARITY, top: int = TOP, among: np.ndarray | bool = True
     ) -> list[Scored]:
         """The most similar other words, leaving out those that score 0 or less. ``among`` masks the rows."""
-        scores = pairwise(self.matrix, self._row(word), measure=measure)[:, 0]
-        scores[self.vocabulary.row(word)] = 0
+        score, own = get_measure(measure), self.vocabulary.row(word)
+        matrix, sizes = self._values if measure == "cosine" else self._sets
+        row = matrix[[own]].toarray()[0] if sparse.issparse(matrix) else matrix[own]
+        scores = score(matrix @ row, sizes, sizes[own])
+        scores[own] = 0
         rows = np.flatnonzero((scores > 0) & among)
         return self.vocabulary.ranked(rows, scores[rows], top)
+
+    @cached_property
+    def _values(self) -> tuple[Any, np.ndarray]:
+        """The matrix and its rows' squared lengths, which every search needs."""
+        return self.matrix, (self.matrix * self.matrix).sum(axis=1)
+
+    @cached_property
+    def _sets(self) -> tuple[Any, np.ndarray]:
+        sets = as_sets(self.matrix)
+        return sets, sets.sum(axis=1)
 
     def _row(self, word: str) -> Any:
         return self.matrix[[self.vocabulary.row(word)]]

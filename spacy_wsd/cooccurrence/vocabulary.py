@@ -67,4 +67,6 @@ class Vocabulary:
 def best_first(scores: np.ndarray, top: int) -> np.ndarray:
     """The positions of the highest scores. The earlier position wins a tie."""
     check_positive(top=top)
-    return np.argsort(-scores, kind="stable")[:top]
+    least = np.partition(scores, -top)[-top] if top < len(scores) else -np.inf
+    contenders = np.flatnonzero(scores >= least)
+    return contenders[np.argsort(-scores[contenders], kind="stable")[:top]]

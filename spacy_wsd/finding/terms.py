@@ -103,6 +103,10 @@ class TermFinder:
         self._any_form = re.compile("|".join(map(re.escape, self.terms)) or "(?!)")
         self._sieve = _Sieve(self.terms)
 
+    def only(self, term: str) -> TermFinder:
+        """A finder of just that term, which is quicker where there are many."""
+        return TermFinder({term: {form: terms[term] for form, terms in self.terms.items() if term in terms}})
+
     def possible_terms(self, text: str) -> set[str]:
         """All that ``find`` could find in the text, and perhaps more. It needs no parse."""
         found = morphemes(text := respell(text).text)

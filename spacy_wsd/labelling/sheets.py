@@ -20,6 +20,7 @@ from ..formats.worksheet import Line, write_worksheet
 from ..learners.graph import Example
 from ..model.core import Model
 from ..model.folder import load_model
+from ..parsing.ginza import remembering_parses
 from ..progress import SILENT, Monitor
 from ..records import Record
 from ..tagging.records import tag_records
@@ -37,6 +38,7 @@ ROWS = 10
 _SIMILAR_ROWS = 2
 
 
+@remembering_parses()
 def start(
     text: Source,
     output: str | Path,
@@ -77,6 +79,7 @@ def start(
     return _write(path, lines, f"No term is found in the text. {advice}")
 
 
+@remembering_parses()
 def suggest(
     model: str | Path,
     output: str | Path,

@@ -2,7 +2,10 @@
 
 import gc
 import sys
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from importlib.metadata import version
 from itertools import batched, chain, groupby
@@ -36,6 +39,8 @@ _STAND_INS: dict[str, Callable[[Any], StandIn]] = {
 _BATCH_CHARS = 6000
 _REPEATS = 500
 _VOCABULARY_LIMIT = 100_000  # words, of about a kilobyte each
+_REMEMBERED_TOKENS = 100_000  # of about 1.4 kB each
+_memory: ContextVar[_Memory] = ContextVar("memory")
 
 
 class BlasOps(NumpyOps):
@@ -119,11 +124,41 @@ def parse(texts: Iterable[str], nlp: Language | None = None) -> Iterator[Doc]:
             shared_ginza.cache_clear()
             gc.collect()
         nlp = shared_ginza()
-    tok2vec, parser = nlp.get_pipe("tok2vec"), nlp.get_pipe("parser")
+    memory = _memory.get(None) or _Memory(room=0)
     for batch in batches(texts, len, _BATCH_CHARS):
-        docs = list(map(nlp.make_doc, batch))
-        tok2vec.set_annotations(docs, tok2vec.predict(docs))
-        yield from parser.pipe(docs, batch_size=len(docs))
+        known = [memory.recall(text, nlp) for text in batch]
+        docs = [nlp.make_doc(text) if doc is None else doc for text, doc in zip(batch, known, strict=True)]
+        if new := [doc for doc, old in zip(docs, known, strict=True) if old is None]:
+            tok2vec = nlp.get_pipe("tok2vec")
+            tok2vec.set_annotations(new, tok2vec.predict(new))
+            deque(nlp.get_pipe("parser").pipe(new, batch_size=len(new)), maxlen=0)
+        memory.keep(batch, docs)
+        yield from docs
+
+
+class _Memory:
+    """The first parses that it is given, up to ``room`` tokens."""
+
+    def __init__(self, room: int) -> None:
+        self._room = room
+        self._docs: dict[str, Doc] = {}
+
+    def recall(self, text: str, nlp: Language) -> Doc | None:
+        doc = self._docs.get(text)
+        return doc if doc is not None and doc.vocab is nlp.vocab else None
+
+    def keep(self, texts: Sequence[str], docs: Sequence[Doc]) -> None:
+        for text, doc in zip(texts, docs, strict=True):
+            if self._room > 0 and text not in self._docs:
+                self._docs[text] = doc
+                self._room -= len(doc)
+
+
+@contextmanager
+def remembering_parses() -> Iterator[None]:
+    """For work that goes term by term, and so meets a sentence once for each term in it."""
+    with _memory.set(_Memory(_REMEMBERED_TOKENS)):
+        yield
 
 
 def text_batches[T](items: Iterable[T], text_of: Callable[[T], str]) -> Iterator[list[T]]:

@@ -10,7 +10,7 @@ from ..finding.terms import TermFinder, forms_of_name
 from ..learners.graph import Example, dump_graphs
 from ..model.core import Model
 from ..model.term import Term, TermSense
-from ..parsing.ginza import parser_versions
+from ..parsing.ginza import parser_versions, remembering_parses
 from ..progress import SILENT, Monitor
 from ..records import Record
 from .fitting import fit_terms
@@ -113,6 +113,7 @@ def _stored_plans(model: Model) -> dict[str, _Plan]:
     return {name: _plan_of(graph.examples) for name, graph in model.graphs.items()}
 
 
+@remembering_parses()
 def _refit(model: Model, plans: Mapping[str, _Plan], finder: TermFinder | None, monitor: Monitor) -> Model:
     if not plans:
         return model

@@ -47,12 +47,12 @@ def observe(
     name: str, examples: Iterable[Example], views: Views, finder: TermFinder | None = None
 ) -> Iterator[Observed]:
     """A batch at a time, in order. ``finder`` places the examples whose offsets are ``ANYWHERE``."""
+    finder = finder and finder.only(name)
     for tokens, batch in parsed(examples, lambda example: example.text):
         found: dict[int, list[Occurrence]] = {}
         if finder and any(example.start == ANYWHERE for _, example in batch):
-            for at, terms in finder.find(tokens):
-                if name in terms:
-                    found.setdefault(int(tokens.doc[at.first]), []).append(at)
+            for at, _ in finder.find(tokens):
+                found.setdefault(int(tokens.doc[at.first]), []).append(at)
         placed: list[tuple[Example, Occurrence]] = []
         for doc, example in batch:
             if example.start == ANYWHERE:

@@ -1,5 +1,6 @@
 """The fast pipeline against stock ja_ginza."""
 
+import operator
 import pickle
 import subprocess
 import sys
@@ -20,6 +21,7 @@ from thinc.api import Adam, NumpyOps
 
 import spacy_wsd
 from spacy_wsd.parsing import tokenizer
+from spacy_wsd.parsing.ginza import parse, remembering_parses
 from spacy_wsd.parsing.tok2vec import FastTok2Vec
 
 TOKENIZED = ["ORTH", "SPACY", "IDX", "TAG", "POS", "LEMMA", "NORM", "MORPH"]
@@ -229,3 +231,14 @@ def test_a_pickled_copy_parses_alike_and_can_be_trained_further(fast):
     assert not np.allclose(trained, doc.tensor, atol=0.01)
     by_stock_code = copy.get_pipe("tok2vec").model._func.stock.predict([copy.make_doc(AWKWARD[3])])[0]
     assert np.linalg.norm(trained - by_stock_code) < 0.04 * np.linalg.norm(by_stock_code)
+
+
+def test_parses_are_remembered_only_on_request_and_up_to_a_limit(monkeypatch):
+    texts = ["犬が走る。", "", "猫が鳴く。", "鳥が飛ぶ。"]
+    monkeypatch.setattr("spacy_wsd.parsing.ginza._REMEMBERED_TOKENS", 8)
+    with remembering_parses():
+        first, again = list(parse(texts)), list(parse(texts))
+    assert list(map(operator.is_, first, again, strict=True)) == [True, True, True, False]
+    assert [doc.text for doc in again] == texts
+    assert same(first[3], again[3], PARSED)
+    assert next(parse(texts)) is not first[0]
