@@ -59,6 +59,10 @@ def _tag(
     )
 
 
+def _count(model: Callable[[Data], Any], text: Callable[[Data, int], Any]) -> Process:
+    return _command("count", lambda d, n: ["count", text(d, n), "-m", model(d), "-o", d.output(".csv")])
+
+
 def _project(step: str, data_set: str) -> Process:
     run = [sys.executable, "-m", "spacy", "project", "run", step]
     return Process(step, lambda d, n: [*run, d.project(), f"--vars.{data_set}", d.labelled(n, data_set)])
@@ -164,6 +168,8 @@ def _exploring_rows() -> list[Row]:
     return [
         Row("explain", "Python", 100, Call("", "explain"), Call("tag", "tag_sentence")),
         Row("explain", "command", 100, explain, tag_sentence),
+        Row("count/terms", "command", 800, _count(Data.model, Data.mentioning), TERMS),
+        Row("count/dictionary", "command", 800, _count(lambda data: "dictionary", Data.text), DICTIONARY),
         Row("start", "Python", 20, Call("", "start"), Call("load().pipe", "start_text")),
         Row("suggest", "Python", 800, Call("", "suggest"), tag_terms),
         Row("suggest", "command", 800, suggest, TERMS),

@@ -9,8 +9,9 @@ _YOUNG_OBJECTS = 50_000  # Python's 700 spends a fifth of the start-up on lookin
 
 
 def start_quickly() -> None:
-    """Import spaCy without torch, which takes a second and 200 MB and which only training Planetoid needs
-    thinc to know of. An encoder still imports it when it is loaded.
+    """Import spaCy without torch. Where torch is installed, thinc imports it, and has no switch against that.
+
+    It would cost a second or two and several hundred megabytes. Code that needs torch can still import it.
     """
     if "thinc" in sys.modules or "torch" in sys.modules:
         return
