@@ -56,9 +56,8 @@ class Tokens:
 
     def __init__(self, docs: Sequence[Doc], spellings: Sequence[Respelled] | None = None) -> None:
         self.docs = docs
-        self.spellings = spellings or [Respelled.unchanged(doc.text) for doc in docs]
-        """For each Doc, the way between its offsets and those of the text as it was written."""
-        self.ruby: list[list[Ruby]] = [spelling.ruby for spelling in self.spellings]
+        self._spellings = spellings
+        self.ruby: list[list[Ruby]] = [each.ruby for each in spellings] if spellings else [[] for _ in docs]
         """For each Doc, the readings that its author gave: in hiragana, in order, by offsets in the Doc."""
         self.vocab = docs[0].vocab
         self.bounds = np.cumsum([0, *map(len, docs)])
@@ -78,6 +77,11 @@ class Tokens:
         self.doc = np.append(np.repeat(np.arange(len(docs)), np.diff(self.bounds)), NONE)
         self.dep = self.map(dep, lambda label: hash_string(label.removesuffix("_bunsetu")), np.uint64)
         self.kind = self._kinds()
+
+    @cached_property
+    def spellings(self) -> Sequence[Respelled]:
+        """For each Doc, the way between its offsets and those of the text as it was written."""
+        return self._spellings or [Respelled.unchanged(doc.text) for doc in self.docs]
 
     def __len__(self) -> int:
         return len(self.orth) - 1

@@ -91,14 +91,15 @@ def _joined(number: str, counter: str, reading: str) -> Counted:
         reading = unvoiced(reading)
     if not _JOINS_CLOSELY.match(reading):
         return Counted(number, reading)
-    has_h = reading[0] in "はひふへほ"
+    is_one_kanji = len(counter.rstrip("間目")) == 1
+    has_h = is_one_kanji and reading[0] in "はひふへほ"
     if ((has_h or reading[0] in "かきくけこぱぴぷぺぽパ") and number.endswith(_CUT_BEFORE_K_OR_P)) or (
         reading[0] in "さしすせそたちつてとセト" and number.endswith(_CUT_BEFORE_S_OR_T)
     ):
-        return Counted(number[:-1] + "っ", half_voiced(reading))
+        return Counted(number[:-1] + "っ", half_voiced(reading) if has_h else reading)
     if number.endswith("よん"):
         return Counted(number, half_voiced(reading) if counter[0] in _P_AFTER_YON and has_h else reading)
-    if number.endswith("ん") and counter[0] in _VOICED_AFTER_N:
+    if number.endswith("ん") and is_one_kanji and counter[0] in _VOICED_AFTER_N:
         return Counted(number, voiced(reading))
     if number.endswith("ん") and has_h:
         return Counted(number, half_voiced(reading))

@@ -13,7 +13,7 @@ from ..records import Answer, Ruby
 from .alignment import MAX_CHARS, NEEDS_READING, aligned
 from .inflection import ReadWord, written_reading
 from .numbers import counted, number_reading
-from .voicing import in_compound
+from .voicing import CONTEXT_CHARS, in_compound
 
 _STRETCH = re.compile("[ーぁぃぅぇぉっ〜～]")
 _ASKS_NUMBER = "何", "数"
@@ -39,33 +39,26 @@ class SurfaceReader:
         return _with_stretches(spelling, answer, reading) if spelling.is_changed else reading
 
     def _spoken(self, doc: int, answer: Answer, text: str) -> str:
+        tokens = self._tokens
         low, high = self._bounds[doc], self._bounds[doc + 1]
         first = bisect_right(self._ends, answer.start, low, high)
         last = bisect_left(self._starts, answer.end, low, high) - 1
         words = tuple([self._word(index, answer) for index in range(first, last + 1)])
-        sudachis = "".join([word.reading for word in words])
-        reading, tags = sudachis, self._tokens.tags
+        reading = sudachis = "".join([word.reading for word in words])
         if answer.reading:
-            is_inflected = inflects(tags[last]) and self._ends[last] == answer.end
+            is_inflected = inflects(tokens.tags[last]) and self._ends[last] == answer.end
             reading = written_reading(words, answer.lemma, answer.reading, is_inflected=is_inflected)
-        if (
-            self._starts[first] < answer.start
-            and self._tokens.words[first][answer.start - self._starts[first] - 1].isnumeric()
-        ):
-            return sudachis  # it knows the number and its counter as one word
-        follows = first > low and self._ends[first - 1] == answer.start
-        if reading and follows and self._is_number(first - 1) and not self._is_number(first):
-            return self._as_counter(first, low, text, reading)
+        before = tokens.spellings[doc].text[max(0, answer.start - CONTEXT_CHARS) : answer.start]
+        if self._starts[first] < answer.start:  # Sudachi knows how the compound around it is read
+            return sudachis if before[-1].isnumeric() else _as_heard(reading, sudachis)
         if first == last < high - 1 and self._is_number(first) and self._is_counter(last + 1, answer.end):
             return self._as_number(first, low, reading)
-        if follows and _begins_compound(tags[first - 1]):
-            before = self._tokens.spellings[doc].text[max(0, answer.start - 8) : answer.start]
-            if spoken := in_compound(before, text, reading):
-                return spoken
-        is_joined = follows or (self._starts[first], self._ends[last]) != (answer.start, answer.end)
-        return (
-            sudachis if sudachis != reading and is_joined and sudachis in compound_forms(reading) else reading
-        )
+        if reading and first > low and self._ends[first - 1] == answer.start:
+            if self._is_number(first - 1) and not self._is_number(first):
+                return self._as_counter(first, low, text, reading)
+            if _begins_compound(tokens.tags[first - 1]):
+                return in_compound(before, text, reading) or _as_heard(reading, sudachis)
+        return _as_heard(reading, sudachis) if answer.end < self._ends[last] else reading
 
     def _word(self, index: int, answer: Answer) -> ReadWord:
         tokens, start = self._tokens, self._starts[index]
@@ -99,6 +92,11 @@ class SurfaceReader:
 
     def _follows_month(self, index: int, low: int) -> bool:
         return index > low and self._tokens.words[index - 1].endswith("月")
+
+
+def _as_heard(reading: str, sudachis: str) -> str:
+    """Sudachi's reading if it is the same one with a sound change, and otherwise the entry's."""
+    return sudachis if sudachis != reading and sudachis in compound_forms(reading) else reading
 
 
 @lru_cache(1000)
