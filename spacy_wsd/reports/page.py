@@ -29,8 +29,10 @@ def page_template(language: Language) -> Template:
         lstrip_blocks=True,
     )
     environment.filters.update(number="{:,}".format, percent="{:.1%}".format, score="{:.2f}".format)
+    environment.filters["translated"] = lambda phrase: translations.get(phrase, phrase)
     script = _read("page.js")
     environment.globals.update(
+        # The phrase is the template's own markup, and only the values are escaped.
         _=lambda phrase, **values: Markup(translations.get(phrase, phrase)).format(**values),
         language=language,
         style=Markup(_read("page.css")),

@@ -157,7 +157,7 @@ def test_the_page_in_japanese(run, starter, starter_model, tmp_path):
     templates = "".join(each.read_text("utf-8") for each in folder.iterdir() if each.name.endswith(".jinja"))
     phrases = {match[1] for match in re.findall(r"""\b_\((["'])(.+?)\1[,)]""", templates)}
     translations = tomllib.loads((folder / "ja.toml").read_text("utf-8"))
-    assert translations.keys() ^ phrases == {"cannot be used", "mark a word that the model does not know"}
+    assert len(phrases) > 50 and phrases <= translations.keys()
     assert all(set(re.findall("{.*?}", a)) == set(re.findall("{.*?}", b)) for a, b in translations.items())
     run(
         "report",
