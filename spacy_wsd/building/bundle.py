@@ -1,129 +1,199 @@
-"""Training the bundled dictionary model from the project's assets and the public corpora."""
+"""Training the bundled dictionary from the project's assets and the public corpora.
 
-import csv
-import logging
+The ranker and the confidence must learn how far to trust the finder and the word classifiers. So those are
+also fitted several times without a fold of the labels, and tried on that fold.
+"""
+
+import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
+from ..features.dense import WordVectors, ginza_vectors
 from ..features.views import DEFAULT_ENCODER
-from ..formats.inputs import read_records
-from ..formats.lexicon import LexiconSense, read_lexicon, sense_id
-from ..inventory.jmdict import JMdict
-from ..learners.graph import dump_graphs
-from ..model.core import Model
-from ..model.folder import check_destination, save_model
-from ..model.settings import Settings
-from ..model.term import Term, TermSense
+from ..finding.index import FormIndex
+from ..finding.words import Lattice
+from ..inventory.columns import Arrays, named, pack_strings
+from ..inventory.compiled import Inventory
+from ..inventory.lexicon import Lexicon
+from ..model.knowledge import JMDICT_FILE, KNOWLEDGE_FILE, Knowledge, write_arrays
+from ..parsing.ginza import parsed, parser_versions
+from ..parsing.tokens import Tokens
 from ..progress import SILENT, Monitor
-from ..records import Record
-from ..training.changes import add_examples
-from ..training.observed import Observed
-from ..training.validation import Trial, cross_validate
-from .genres import fingerprint
-from .splits import sha1
+from ..ranking.cue_matches import CueMatcher
+from ..ranking.encoder_vote import Ballot, ballot_of
+from ..ranking.shared import sense_probabilities
+from .calibration import fit_confidence
+from .encoder_training import encoder_classifiers, fit_vote, sense_vectors
+from .finder_training import FinderLearner, Lesson, lesson_of
+from .jamdict import compile_jmdict
+from .labelled import (
+    FOLDS,
+    LabelledText,
+    Source,
+    all_words_texts,
+    genre_sentences,
+    lexicon_texts,
+    running_texts,
+    tanaka_texts,
+    wikipedia_texts,
+)
+from .lexicon_files import LexiconSense, read_lexicon
+from .ranker_training import Exercise, exercise_of, fit_ranker
+from .word_training import Use, blended_shares, fit_classifiers, lexicon_contents, uses_in
 
-logger = logging.getLogger(__name__)
+_LABELLED_ASSETS = "lexicon/*.txt", "labels/*.tsv", "all-words/training/*.jsonl", "tanaka-to-jmdict.tsv"
+_CUE_WIDTH = 128
+_VOTED_BELOW = 0.9  # the encoder learns its vote where the ranker is less sure than this
+_FIRST_EPOCHS, _LAST_EPOCHS = 2, 4
+_REPLAYED = 5  # the last epochs each repeat one in so many of the first lessons
+_SENSE_SOURCES = "all-words", "running", "lexicon"
 
-_LEXICON_WEIGHT = 8  # the lexicon's shares count as this many labelled occurrences
-_TANAKA_PER_SENSE = 10  # its counts are not frequencies, and its sentences are unlike running text
-_UNLABELLED_PER_WORD = 12
-_DOUBTFUL = 0.25  # of the probability that a guess at random would give
+
+class Batch(NamedTuple):
+    """Texts of one source and one fold, with the numbers of their Docs."""
+
+    tokens: Tokens
+    texts: list[tuple[int, LabelledText]]
+
+    @property
+    def fold(self) -> int:
+        return self.texts[0][1].fold
+
+    @property
+    def source(self) -> Source:
+        return self.texts[0][1].source
 
 
 def build_bundled(assets: Path, corpus: Path, output: Path, *, monitor: Monitor = SILENT) -> None:
-    check_destination(output, overwrite=True)
-    lexicon = list(read_lexicon(assets / "lexicon"))
-    running = list(corpus_labels(assets / "labels", corpus / "genres"))
-    own = [record for sense in lexicon for record in sense.examples]
-    labelled = [*own, *running, *tanaka_labels(corpus / "tanaka-jmdict.jsonl.gz", lexicon)]
-    settings = Settings(encoder=DEFAULT_ENCODER, cascade=True, max_unlabelled=_UNLABELLED_PER_WORD)
-    empty = Model(settings=settings, terms=listed_terms(lexicon, running), inventory=JMdict())
-    model = add_examples(empty, labelled, read_records(corpus / "genres", labelled=False), monitor=monitor)
-    save_model(_only_own_sentences(model, own), output, overwrite=True)
-
-
-def doubtful_sentences(lexicon: Path, *, monitor: Monitor = SILENT) -> list[tuple[str, Trial]]:
-    """The lexicon's sentences whose sense their word's other sentences all but rule out, worst first."""
-    doubts: list[tuple[str, Trial]] = []
-
-    def validate(observed: Mapping[str, Observed]) -> None:
-        for word, seen in observed.items():
-            trials = cross_validate(seen, Settings()).trials
-            doubts.extend((word, trial) for trial in trials if trial.score * len(_senses(seen)) < _DOUBTFUL)
-
-    own = [record for sense in read_lexicon(lexicon) for record in sense.examples]
-    add_examples(Model(), own, monitor=replace(monitor, observed=validate))
-    return sorted(doubts, key=lambda doubt: doubt[1].score)
-
-
-def _senses(seen: Observed) -> set[str | None]:
-    return {example.sense for example in seen.examples}
-
-
-def corpus_labels(labels: Path, genres: Path) -> Iterator[Record]:
-    """The occurrences that ``labels`` points to by their sentence's hash."""
-    sentences = {fingerprint(record.text): record for record in read_records(genres, labelled=False)}
-    missing = 0
-    for path in sorted(labels.glob("*.tsv")):
-        with path.open(encoding="utf-8", newline="") as table:
-            for row in csv.DictReader(table, delimiter="\t"):
-                if sentence := sentences.get(row["sentence"]):
-                    senses = tuple(map(sense_id, row["senses"].split(",")))
-                    start, end = int(row["start"]), int(row["end"])
-                    yield replace(sentence, start=start, end=end, lemma=row["word"], senses=senses)
-                else:
-                    missing += 1
-    if missing:
-        logger.warning("%d labels are left out: %s lacks their sentences.", missing, genres)
-
-
-def tanaka_labels(path: Path, lexicon: Sequence[LexiconSense]) -> Iterator[Record]:
-    """A few for each sense of the lexicon that has sentences, under the word of which it is most used."""
-    by_share = sorted(lexicon, key=lambda sense: sense.share)
-    word_of = {sense.id: sense.word for sense in by_share if sense.examples}
-    taken: Counter[str] = Counter()
-    for record in sorted(read_records(path, labelled=True), key=lambda record: sha1(record.text)):
-        sense = record.senses[0]
-        if sense in word_of and taken[sense] < _TANAKA_PER_SENSE:
-            taken[sense] += 1
-            yield replace(record, lemma=word_of[sense])
-
-
-def listed_terms(lexicon: Iterable[LexiconSense], running: Iterable[Record]) -> dict[str, Term]:
-    """Terms without examples, whose shares blend the lexicon's with the counts in running text."""
-    uses: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
-    paraphrases = {}
-    for sense in lexicon:
-        uses[sense.word][sense.id] += _LEXICON_WEIGHT * sense.share
-        paraphrases[sense.word, sense.id] = paraphrases["", sense.id] = sense.paraphrase
-    for record in running:
-        for acceptable in record.senses:
-            uses[record.lemma or ""][acceptable] += 1 / len(record.senses)
-    return {
-        word: Term(
-            tuple(
-                TermSense(
-                    sense,
-                    paraphrase=paraphrases.get((word, sense), paraphrases.get(("", sense))),
-                    share=max(0.001, round(count / sum(counts.values()), 3)),
-                )
-                for sense, count in counts.items()
-            )
-        )
-        for word, counts in uses.items()
-    }
-
-
-def _only_own_sentences(model: Model, own: Iterable[Record]) -> Model:
-    places = {(record.lemma, record.text, record.start) for record in own}
-    graphs = {
-        name: graph.keeping(np.array([(name, *example.place) in places for example in graph.examples]))
-        for name, graph in model.graphs.items()
-    }
-    return replace(
-        model, store=dump_graphs({name: graph for name, graph in graphs.items() if graph.examples})
+    lexicon, sentences = list(read_lexicon(assets / "lexicon")), genre_sentences(corpus)
+    texts = running_texts(assets / "labels", sentences) + all_words_texts(
+        assets / "all-words/training", sentences
     )
+    jmdict = compile_jmdict()
+    texts += tanaka_texts(corpus, jmdict) + wikipedia_texts(corpus)
+    arrays = Training(jmdict, lexicon, texts, monitor).arrays()
+    made_with = {**parser_versions(), "assets": assets_digest(assets)}
+    write_arrays(output / JMDICT_FILE, jmdict.arrays)
+    write_arrays(
+        output / KNOWLEDGE_FILE, {**arrays, "made_with": pack_strings(map("=".join, made_with.items()))}
+    )
+
+
+def assets_digest(assets: Path) -> str:
+    """It changes with the lexicon and the labels, but not with the line ends of a checkout."""
+    digest = hashlib.sha256()
+    for path in (
+        path for pattern in _LABELLED_ASSETS for path in sorted(assets.glob(pattern), key=Path.as_posix)
+    ):
+        digest.update(path.read_text("utf-8").encode())
+    return digest.hexdigest()
+
+
+class Training:
+    def __init__(
+        self,
+        jmdict: Inventory,
+        lexicon: Sequence[LexiconSense],
+        texts: Sequence[LabelledText],
+        monitor: Monitor = SILENT,
+        encoder: str = DEFAULT_ENCODER,
+    ) -> None:
+        self._encoder = encoder
+        self._index, self._progress = FormIndex(jmdict), monitor.progress
+        self._shares, self._notes = lexicon_contents(lexicon, jmdict)
+        self._listed = Lexicon(Lexicon.pack(self._shares, self._notes))
+        self._first_lessons: list[Lesson] = []
+        self._lessons: list[tuple[int, Lesson]] = []
+        self._uses: list[Use] = []
+        self._batches: list[Batch] = []
+        unlabelled: Counter[int] = Counter()
+        for batch in _batches([*texts, *lexicon_texts(lexicon)], monitor):
+            lattice, source = self._lattice(batch), batch.source
+            self._uses += uses_in(lattice, batch.texts, unlabelled, encoder)
+            if source not in _SENSE_SOURCES:
+                self._first_lessons.append(lesson_of(lattice, batch.texts))
+                continue
+            self._batches.append(batch)
+            if source != "lexicon":  # whose entries are about equally common
+                self._lessons.append((batch.fold, lesson_of(lattice, batch.texts)))
+
+    def arrays(self) -> Arrays:
+        """All that `Knowledge` holds."""
+        jmdict, learner = self._index.inventory, FinderLearner()
+        for epoch in range(_FIRST_EPOCHS):
+            learner.learn(self._first_lessons, seed=epoch)
+        folds = [self._without(fold, learner) for fold in self._progress(range(FOLDS), "Fitting folds")]
+        vectors = ginza_vectors(self._batches[0].tokens)
+        axes = _main_axes(vectors)
+        exercises = list(self._exercises(folds, CueMatcher(jmdict, self._listed, vectors, axes)))
+        shared = named("ranker", {**fit_ranker([exercise for _, exercise in exercises]), "axes": axes})
+        shared |= named("encoder", sense_vectors(self._encoder, jmdict, self._listed, list(self._notes)))
+        tried = [Knowledge({**arrays, **shared}) for arrays in folds]
+        ballots = [self._ballot(tried[batch.fold], batch, exercise) for batch, exercise in exercises]
+        shared |= named("encoder", fit_vote(list(filter(None, ballots)), shared["encoder.axes"]))
+        all_words = [(tried[b.fold], b.tokens, b.texts) for b in self._batches if b.source == "all-words"]
+        return {**self._without(None, learner), **shared, "confidence": fit_confidence(jmdict, all_words)}
+
+    def _ballot(
+        self, knowledge: Knowledge, batch: Batch, exercise: Exercise
+    ) -> tuple[Ballot, np.ndarray, float] | None:
+        questions = exercise.questions
+        probability = sense_probabilities(knowledge, questions, exercise.seen)
+        if not (kept := questions.maximum(probability) < _VOTED_BELOW).any():
+            return None
+        own, jmdict = kept[questions.question], self._index.inventory
+        ballot = ballot_of(
+            self._encoder, batch.tokens, questions.take(kept), probability[own], jmdict, knowledge
+        )
+        return ballot, exercise.is_right[own], exercise.weight
+
+    def _lattice(self, batch: Batch) -> Lattice:
+        return Lattice(batch.tokens, self._index, self._listed)
+
+    def _without(self, fold: int | None, pretrained: FinderLearner) -> Arrays:
+        """The finder, the shares and the classifiers. Only the final ones learn from unlabelled uses too."""
+        learner = deepcopy(pretrained)
+        lessons = [lesson for own, lesson in self._lessons if own != fold]
+        for epoch in range(_LAST_EPOCHS):
+            learner.learn(lessons + self._first_lessons[epoch::_REPLAYED], seed=epoch)
+        uses = [use for use in self._uses if fold is None or (use.senses and use.fold != fold)]
+        shares = blended_shares(self._shares, self._listed.words.tolist(), uses)
+        return {
+            "finder": learner.levels(),
+            **named("lexicon", Lexicon.pack(shares, self._notes)),
+            **named("classifiers", fit_classifiers(uses)),
+            **named("encoder", encoder_classifiers(uses)),
+        }
+
+    def _exercises(self, folds: Sequence[Arrays], matcher: CueMatcher) -> Iterator[tuple[Batch, Exercise]]:
+        knowledge = list(map(Knowledge, folds))
+        words = self._listed.words.tolist()
+        written = (use._replace(source="running") for use in self._uses if use.source == "lexicon")
+        evenly = blended_shares(
+            {word: dict.fromkeys(own, 1e-4) for word, own in self._shares.items()}, words, written
+        )
+        in_examples = Lexicon(Lexicon.pack(evenly, {}))
+        for batch in self._progress(self._batches, "Gathering evidence"):
+            own = knowledge[batch.fold]
+            lattice = Lattice(batch.tokens, self._index, own.lexicon)
+            if exercise := exercise_of(lattice, batch.texts, own, matcher, in_examples):
+                yield batch, exercise
+
+
+def _batches(texts: Sequence[LabelledText], monitor: Monitor) -> Iterator[Batch]:
+    groups = defaultdict(list)
+    for text in texts:
+        groups[text.source, text.fold].append(text)
+    for own in monitor.progress(list(groups.values()), "Parsing"):
+        yield from (Batch(*batch) for batch in parsed(own, lambda text: text.text))
+
+
+def _main_axes(vectors: WordVectors) -> np.ndarray:
+    """The directions in which word vectors vary most. Cues are matched in these alone, for speed."""
+    _, axes = np.linalg.eigh(vectors.table.T @ vectors.table)
+    return np.ascontiguousarray(axes[:, -_CUE_WIDTH:], np.float32)

@@ -31,8 +31,8 @@ def create(
     model = create_dictionary(
         inventory, output, encoder=encoder, overwrite=overwrite, monitor=Monitor(progress)
     )
-    senses = len(model.inventory.senses)  # type: ignore[union-attr]
-    learned = sum(bool(term.arrays) for term in model.terms.values())
+    senses = len(model.inventory.ids) if model.inventory else 0
+    learned = sum(term.has_examples for term in model.terms.values())
     typer.echo(f"{output}: {senses:,} senses. Words trained on examples: {learned:,}.")
 
 
@@ -56,7 +56,7 @@ def check(
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Write .csv, .tsv or .xlsx.")] = None,
 ) -> None:
     """List the lexicon's sentences that cross-validation finds doubtful."""
-    from ..building.bundle import doubtful_sentences
+    from ..building.lexicon_check import doubtful_sentences
     from ..progress import Monitor
 
     rows = [

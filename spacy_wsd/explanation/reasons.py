@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..inventory.jmdict import JMdict
 from ..learners.graph import Example
 from ..learners.nearest import cosines
 from ..model.core import Model
@@ -15,7 +14,7 @@ from ..model.term import LITERAL
 from ..parsing.chunks import passages
 from ..parsing.ginza import parsed
 from ..parsing.tokens import Kind
-from ..ranking.cues import listed_sense
+from ..ranking.listed import listed_option
 from ..records import Answer, Record
 from ..tagging.records import tag_records
 from ..tagging.tagger import Tagger
@@ -87,8 +86,8 @@ def _terms_behind(model: Model, answer: Answer) -> list[str]:
 
 
 def _gloss(model: Model, answer: Answer, id_: str) -> str | None:
-    listed = listed_sense(model.inventory or JMdict(), answer.lemma, id_)
-    return listed[0].gloss if listed else None
+    listed = listed_option(model.inventory, answer.lemma, id_)
+    return listed.gloss if listed else None
 
 
 def _nearest(model: Model, terms: Sequence[str], record: Record) -> list[Neighbour]:

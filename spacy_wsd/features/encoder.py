@@ -13,7 +13,7 @@ from ..parsing.chunks import analysable
 
 _WINDOW = 160  # characters; a longer line is cut into overlapping windows
 _BATCH_SUBWORDS = 256
-_GLOSS_CHARS = 32
+_GLOSS_CHARS = 80
 _CACHED_TEXTS = 30_000
 
 Place = tuple[str, int, int]

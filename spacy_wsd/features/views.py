@@ -81,9 +81,8 @@ def encoder_width(encoder: str) -> int:
     return shared_encoder(encoder).width
 
 
-def encoded_glosses(encoder: str, glosses: Sequence[Sequence[str]]) -> list[np.ndarray]:
-    """For each list of glosses, a unit vector for each gloss."""
+def encoded_descriptions(encoder: str, texts: Sequence[str]) -> np.ndarray:
+    """A unit vector for each short text."""
     from .encoder import shared_encoder
 
-    vectors = unit(shared_encoder(encoder).encode_whole([gloss for own in glosses for gloss in own]))
-    return np.split(vectors, np.cumsum([len(own) for own in glosses])[:-1])
+    return unit(shared_encoder(encoder).encode_whole(texts))

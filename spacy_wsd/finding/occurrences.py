@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..parsing.sudachi import analyse
-from ..parsing.tokens import NONE, Kind, Tokens, kind_of
+from ..parsing.tokens import Kind, Tokens, kind_of
 
 CASE_PARTICLES = "をがにでと"
 # The case particles that another particle may stand for: 手も焼いた, 頭の固い人.
-_STANDS_FOR = {"は": "をが", "も": "をが", "の": "が", "ばかり": "を", "さえ": "をが", "まで": "を"}
+STANDS_FOR = {"は": "をが", "も": "をが", "の": "が", "ばかり": "を", "さえ": "をが", "まで": "を"}
 _MAX_GAP = 12
+_MAX_BUNSETSU = 3
 
 
 class Occurrence(NamedTuple):
@@ -91,15 +92,28 @@ def _beginnings(forms: frozenset[str]) -> set[str]:
 def _split_phrases(
     tokens: Tokens, spellings: Sequence[tuple[list[str], list[str]]], known: Collection[str]
 ) -> Iterator[tuple[Occurrence, str]]:
-    nouns = np.arange(len(tokens))
-    reach = tokens.governor[:-1] - nouns
-    nouns = nouns[(tokens.bunsetsu_head[:-1] == nouns) & (tokens.marker[:-1] > nouns) & (reach <= _MAX_GAP)]
-    for noun, verb in zip(nouns.tolist(), tokens.governor[nouns].tolist(), strict=True):
-        particle = tokens.words[noun + 1]
-        cases = particle if particle in CASE_PARTICLES else _STANDS_FOR.get(particle, "")
-        if verb == NONE or verb < noun + 2 or kind_of(tokens.tags[noun + 1]) != Kind.GRAMMAR:
-            continue
+    for at, cases in split_pairs(tokens):
         for case in cases:
             for earlier, final in spellings:
-                if (key := earlier[noun] + case + final[verb]) in known:
-                    yield spanning(tokens, noun, verb, range(noun + 2, verb)), key
+                if (key := earlier[at.first] + case + final[at.last]) in known:
+                    yield at, key
+
+
+def split_pairs(tokens: Tokens) -> Iterator[tuple[Occurrence, str]]:
+    """Each noun and particle with the predicate that it depends on, and the cases that it may have.
+
+    What stands between them is a few bunsetsu of the same clause, without a comma or the same particle.
+    """
+    nouns = np.arange(len(tokens))
+    reach = tokens.governor[:-1] - nouns
+    is_head = tokens.bunsetsu_head[:-1] == nouns
+    nouns = nouns[is_head & (tokens.marker[:-1] > nouns) & (reach >= 2) & (reach <= _MAX_GAP)]
+    words, tags, heads = tokens.words, tokens.tags, is_head.tolist()
+    for noun, verb in zip(nouns.tolist(), tokens.governor[nouns].tolist(), strict=True):
+        particle, gap = words[noun + 1], range(noun + 2, verb)
+        cases = particle if particle in CASE_PARTICLES else STANDS_FOR.get(particle, "")
+        if not cases or kind_of(tags[noun + 1]) != Kind.GRAMMAR:
+            continue
+        is_broken = any(tags[i].endswith("読点") or words[i] == particle for i in gap)
+        if not is_broken and sum(heads[i] for i in gap) <= _MAX_BUNSETSU:
+            yield spanning(tokens, noun, verb, gap), cases

@@ -1,7 +1,15 @@
-"""What every inventory of senses provides."""
+"""A dictionary entry, as the readers of inventories give it and as users look it up."""
 
-from collections.abc import Collection, Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
+
+PARTS = (
+    *("noun", "verb", "adjective", "adjectival", "adverb", "pronoun", "prenominal", "conjunction"),
+    *("interjection", "prefix", "suffix", "counter", "auxiliary", "particle", "expression"),
+    *("transitive", "intransitive", "suru", "no", "numeric"),
+)
+"""Parts of speech. ``suru`` is a noun that takes する, and ``no`` one that modifies with の."""
+MARKS = "kana", "dead", "slang", "idiom", "field", "abbreviation", "name", "dialect"
+"""``kana`` is usually written so, ``dead`` archaic or obscure, and ``field`` a term of some field."""
 
 
 class Form(NamedTuple):
@@ -9,6 +17,11 @@ class Form(NamedTuple):
     priority: float = 0.0
     """From 0 to 1: how common the inventory says that it is."""
     irregular: bool = False
+    """It is irregular, outdated or rare."""
+    hidden: bool = False
+    """It is listed only so that it can be found, and is never shown."""
+    only: tuple[str, ...] = ()
+    """The spellings to which a reading is limited. A reading of no spelling names itself."""
 
 
 class Sense(NamedTuple):
@@ -17,16 +30,20 @@ class Sense(NamedTuple):
     paraphrase: str | None = None
     """A definition in Japanese."""
     parts: tuple[str, ...] = ()
-    """Parts of speech, from: noun verb adjective adjectival adverb pronoun prenominal conjunction
-    interjection prefix suffix counter auxiliary particle expression. Empty if unknown."""
+    """From `PARTS`. Empty if unknown."""
     marks: tuple[str, ...] = ()
-    """From: kana (usually so written), dead (archaic or obscure), slang, idiom."""
+    """From `MARKS`."""
     only: tuple[str, ...] = ()
     """The spellings and readings to which it is limited."""
     cues: tuple[str, ...] = ()
-    """The normalised content words of its Japanese definition, examples and synonyms."""
+    """Normalised words that speak for it, in the notation of `cues.CueTable`."""
     examples: int = 0
     """How many examples the inventory gives."""
+    grammar: tuple[str, ...] = ()
+    usage: tuple[str, ...] = ()
+    """The parts of speech, and the marks of usage, field and dialect, in the inventory's own words."""
+    key: int = 0
+    """The `sense_key` of the same sense in the bundled JMdict, or 0 if it has none."""
 
 
 class Entry(NamedTuple):
@@ -34,24 +51,37 @@ class Entry(NamedTuple):
     readings: tuple[Form, ...]
     """In kana. Each list has the usual form first. Both are empty for a sense that many words share."""
     senses: tuple[Sense, ...]
+    number: int = 0
+    """JMdict's number for it, which is the same in every edition."""
 
     @property
     def headword(self) -> str:
-        in_kana = not self.spellings or (self.readings and "kana" in self.senses[0].marks)
-        forms = self.readings if in_kana else self.spellings
-        return forms[0].text if forms else ""
+        """The usual way to write it."""
+        spellings = [form for form in self.spellings if not (form.hidden or form.irregular)]
+        in_kana = self.readings and (not spellings or "kana" in self.senses[0].marks)
+        forms = self.readings if in_kana else spellings or self.spellings
+        return next((form.text for form in forms if not form.hidden), forms[0].text if forms else "")
+
+    def readings_of(self, spelling: str) -> list[Form]:
+        """The readings that the entry allows for one of its spellings."""
+        return [form for form in self.readings if not form.hidden and spelling in (form.only or [spelling])]
+
+    def allows(self, sense: Sense, *written: str) -> bool:
+        """Whether a sense can be meant by a spelling and its reading, or by a reading alone."""
+        for forms in (self.spellings, self.readings):
+            texts = {form.text for form in forms if not form.hidden}
+            limit, used = texts.intersection(sense.only), texts.intersection(written)
+            if limit and used and limit.isdisjoint(used):
+                return False
+        return True
 
 
-class Inventory(Protocol):
-    @property
-    def kind(self) -> str:
-        """``jmdict``, ``wordnet`` or ``table``."""
+def sense_key(id_: str) -> int:
+    """A ``jmdict:`` id as a number, under which the bundled model keeps what it knows of the sense."""
+    entry, _, position = id_.removeprefix("jmdict:").partition(".")
+    return int(entry) * 100 + int(position)
 
-    def lookup(self, form: str) -> Sequence[Entry]:
-        """The entries that have this spelling or reading."""
 
-    def entry_of(self, sense: str) -> Entry | None:
-        """The entry that holds this sense id."""
-
-    def expressions(self) -> Collection[str]:
-        """The forms that may run over several words."""
+def bits(names: tuple[str, ...], *among: str) -> int:
+    """Some of `PARTS` or `MARKS` as a mask."""
+    return sum(1 << names.index(name) for name in set(among))

@@ -20,13 +20,14 @@ MAX_ENTITY_CHARACTERS = 200
 MAX_ENTRY_BYTES = 1_000_000
 
 _BLOCK_BYTES = 1 << 16
-_CREATED = re.compile(r"JMdict created: *(\d{4}-\d\d-\d\d)")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
+_CREATED = re.compile(f"JMdict created: *({_DATE.pattern})", re.ASCII)
 _PRIORITY = re.compile(r"nf[0-4]\d|(news|ichi|spec|gai)\d", re.ASCII)
 _ENTRY_NUMBER = re.compile(r"\d{1,9}", re.ASCII)
 
 
-def read_jmdict(path: Path) -> Iterator[tuple[int, Entry]]:
-    """Each entry that has an English gloss, with its number.
+def read_jmdict(path: Path) -> Iterator[Entry]:
+    """Yield each entry that has an English gloss.
 
     Senses move between editions, so an id names its edition: ``jmdict-2021-07-05:1207590.3``.
     """
@@ -40,7 +41,7 @@ def read_jmdict(path: Path) -> Iterator[tuple[int, Entry]]:
             raise InputError(f"{path}:{line}: a second entry has the number {number}. Give it another.")
         seen.add(int(number))
         if senses := tuple(_senses(element, int(number), parser.edition)):
-            yield int(number), Entry(spellings, readings, senses)
+            yield Entry(spellings, readings, senses, int(number))
 
 
 def _texts(element: Element, *tags: str) -> tuple[str, ...]:
@@ -54,7 +55,10 @@ def _text(element: Element) -> str:
 def _forms(entry: Element, letter: str) -> tuple[Form, ...]:
     return tuple(
         make_form(
-            text, filter(_PRIORITY.fullmatch, _texts(form, f"{letter}e_pri")), _texts(form, f"{letter}e_inf")
+            text,
+            filter(_PRIORITY.fullmatch, _texts(form, f"{letter}e_pri")),
+            _texts(form, f"{letter}e_inf"),
+            _texts(form, "re_restr") if form.find("re_nokanji") is None else [text],
         )
         for form in entry.findall(f"{letter}_ele")
         for text in _texts(form, f"{letter}eb")
@@ -67,9 +71,15 @@ def _senses(entry: Element, number: int, edition: str) -> Iterator[Sense]:
         parts = _texts(element, "pos") or parts  # they hold until a later sense names others
         english = [gloss for gloss in element.findall("gloss") if gloss.get("xml:lang", "eng") == "eng"]
         if gloss := "; ".join(filter(None, map(_text, english))):
-            marks, only = _texts(element, "misc"), _texts(element, "stagk", "stagr")
-            sense = make_sense(number, position, gloss, parts, marks, only)
-            yield sense._replace(id=sense.id.replace(":", f"-{edition}:"))
+            yield make_sense(
+                f"jmdict-{edition}:{number}.{position}",
+                gloss,
+                parts=parts,
+                misc=_texts(element, "misc"),
+                fields=_texts(element, "field"),
+                dialects=_texts(element, "dial"),
+                only=_texts(element, "stagk", "stagr"),
+            )
 
 
 class _Parser:
@@ -135,6 +145,8 @@ class _Parser:
     def _start_root(self, tag: str, attributes: dict[str, str]) -> None:
         if tag != "JMdict":
             self._refuse(f"expected <JMdict>, and found <{tag[:40]}>")
+        if match := _DATE.match(attributes.get("created", "")):
+            self.edition = match[0]
         self._root = self._tree.start(tag, attributes)
         self._expat.StartElementHandler = self._tree.start
 

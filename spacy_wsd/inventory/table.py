@@ -49,6 +49,7 @@ class TableSense:
     paraphrase: str
     reading: str
     origin: str
+    cues: tuple[str, ...] = ()
     examples: list[Record] = field(default_factory=list)
 
 

@@ -40,7 +40,11 @@ class ExampleGraph:
 def dump_graphs(graphs: Mapping[str, ExampleGraph]) -> bytes:
     """JSON Lines, a line for each term."""
     lines = (
-        {"term": term, "examples": graph.examples, "edges": graph.edges.ravel().tolist()}
+        {
+            "term": term,
+            "examples": [example._asdict() for example in graph.examples],
+            "edges": graph.edges.ravel().tolist(),
+        }
         for term, graph in graphs.items()
     )
     text = "\n".join(json.dumps(line, ensure_ascii=False, separators=(",", ":")) for line in lines)

@@ -5,7 +5,7 @@ import json
 import math
 import zipfile
 import zlib
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Literal
 
@@ -15,60 +15,70 @@ from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveInt
 from ..errors import ModelError, damaged
 from ..features.dense import WordVectors
 from ..features.views import Features
-from ..inventory.jmdict import JMdict
-from ..inventory.listed import ListedInventory
+from ..inventory.compiled import Inventory, Kind
+from .array_pool import ArrayPool, Place
 from .core import Model
+from .knowledge import BundledJMdict, bundled_jmdict
+from .migrations import Stored, migrated
 from .settings import Settings
 from .term import Term, TermSense
 
-FORMAT = 1
+FORMAT = 2
 _HEADER, _ARRAYS, _STORE = "model.json", "arrays.bin", "examples.jsonl"
 _ALWAYS_UNPACKED = 32 * 2**20
 _MAX_GROWTH = 50
 _LARGEST = 1e9  # of any weight, so that sums of them stay finite
 
-_Place = list[Literal["|i1", "<u4", "<f2", "<f4"] | NonNegativeInt]
-"""An array's type, its offset among the arrays, and its shape."""
 _Counts = dict[str, NonNegativeInt]
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid")
 
 
 class _Format(BaseModel):
     format: PositiveInt
 
 
-class _Header(_Format):
-    model_config = ConfigDict(extra="forbid")
+class _Inventory(_Strict):
+    kind: Kind
+    arrays: dict[str, Place]
 
+
+class _Vectors(_Strict):
+    words: list[str]
+    matrix: Place
+
+
+class _Term(_Strict):
+    senses: tuple[TermSense, ...]
+    forms: _Counts
+    readings: _Counts
+    arrays: dict[str, Place]
+
+
+class _Header(_Strict, _Format):
     versions: dict[str, str]
     settings: Settings
-    inventory: ListedInventory | Literal["jmdict"] | None
+    inventory: _Inventory | Literal["jmdict"] | None
+    """``jmdict`` names the bundled edition."""
     thesaurus: dict[str, list[str]] | None
-    vectors: tuple[list[str], _Place] | None
-    terms: dict[str, tuple[tuple[TermSense, ...], _Counts, _Counts, dict[str, _Place]]]
+    vectors: _Vectors | None
+    terms: dict[str, _Term]
 
 
 def model_to_bytes(model: Model) -> bytes:
     """The same model always gives the same bytes."""
-    pool = io.BytesIO()
-
-    def place(array: np.ndarray) -> list[Any]:
-        pool.write(bytes(-pool.tell() % array.itemsize))
-        offset = pool.tell()
-        pool.write(array.astype(array.dtype.newbyteorder("<")).tobytes())
-        return [array.dtype.newbyteorder("<").str, offset, *array.shape]
-
-    inventory = model.inventory
+    pool, vectors = ArrayPool(), model.vectors
     header = {
         "format": FORMAT,
         "versions": model.versions,
         "settings": asdict(model.settings),
-        "inventory": _listed(inventory) if isinstance(inventory, ListedInventory) else inventory and "jmdict",
+        "inventory": model.inventory and _inventory_json(model.inventory, pool),
         "thesaurus": model.thesaurus,
-        "vectors": model.vectors and [model.vectors.words, place(model.vectors.matrix.astype(np.float32))],
-        "terms": {
-            name: [term.senses, term.forms, term.readings, {key: place(a) for key, a in term.arrays.items()}]
-            for name, term in model.terms.items()
-        },
+        "vectors": vectors
+        and {"words": vectors.words, "matrix": pool.place(vectors.matrix.astype(np.float32))},
+        "terms": {name: _term_json(term, pool) for name, term in model.terms.items()},
     }
     text = json.dumps(header, ensure_ascii=False, separators=(",", ":"))
     members = {_HEADER: text.encode(), _ARRAYS: pool.getvalue()}
@@ -79,8 +89,20 @@ def model_to_bytes(model: Model) -> bytes:
     return _zipped(members, zipfile.ZIP_STORED) if too_small else packed
 
 
-def _listed(inventory: ListedInventory) -> dict[str, Any]:
-    return {field.name: getattr(inventory, field.name) for field in fields(inventory)}
+def _inventory_json(inventory: Inventory, pool: ArrayPool) -> Any:
+    if isinstance(inventory, BundledJMdict):
+        return "jmdict"
+    return {"kind": inventory.kind, "arrays": pool.places(inventory.arrays)}
+
+
+def _term_json(term: Term, pool: ArrayPool) -> dict[str, Any]:
+    senses = [sense._asdict() for sense in term.senses]
+    return {
+        "senses": senses,
+        "forms": term.forms,
+        "readings": term.readings,
+        "arrays": pool.places(term.arrays),
+    }
 
 
 def _zipped(members: dict[str, bytes], compression: int) -> bytes:
@@ -107,8 +129,8 @@ def is_foreign_zip(path: Path) -> bool:
         return False
 
 
-def model_from_bytes(data: bytes, source: str = "the model", *, trusted: bool = False) -> Model:
-    """Unless ``trusted``, every term is tried out, so that a fault shows now and not at some later text."""
+def model_from_bytes(data: bytes, source: str = "the model") -> Model:
+    """Every term is tried out, so that a fault shows now and not at some later text."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if (size := sum(member.file_size for member in archive.infolist())) > _unpacked_limit(len(data)):
@@ -119,9 +141,8 @@ def model_from_bytes(data: bytes, source: str = "the model", *, trusted: bool = 
                     f"{source} has format {found}, and this release reads up to {FORMAT}. Upgrade spacy-wsd."
                 )
             store = _unpacked(archive, _STORE) if _STORE in archive.namelist() else None
-            model = _model(_Header.model_validate_json(text), _unpacked(archive, _ARRAYS), store)
-        if not trusted:
-            _try_out(model)
+            model = _model(migrated(Stored(json.loads(text), _unpacked(archive, _ARRAYS), store)))
+        _try_out(model)
         return model
     except (
         zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, LookupError, TypeError, ValueError,
@@ -139,22 +160,28 @@ def _unpacked(archive: zipfile.ZipFile, name: str) -> bytes:
         return stream.read(member.file_size + 1)
 
 
-def _model(header: _Header, pool: bytes, store: bytes | None) -> Model:
-    def array(dtype: Any, offset: Any, *shape: Any) -> np.ndarray:
-        if max(shape) > len(pool):
-            raise ValueError(f"an array has the shape {shape}")
-        return np.ndarray(shape, dtype, pool, offset)
+def _model(stored: Stored) -> Model:
+    header = _Header.model_validate(stored.header)
 
+    def arrays(places: dict[str, Place]) -> dict[str, np.ndarray]:
+        return {name: place.read(stored.pool) for name, place in places.items()}
+
+    inventory = bundled_jmdict() if header.inventory == "jmdict" else None
+    if isinstance(header.inventory, _Inventory):
+        inventory = Inventory(header.inventory.kind, arrays(header.inventory.arrays))
+        inventory.check()
     return Model(
         settings=header.settings,
         terms={
-            name: Term(senses, forms, readings, {key: array(*place) for key, place in arrays.items()})
-            for name, (senses, forms, readings, arrays) in header.terms.items()
+            name: Term(term.senses, term.forms, term.readings, arrays(term.arrays))
+            for name, term in header.terms.items()
         },
-        store=store,
-        inventory=JMdict() if isinstance(header.inventory, str) else header.inventory,
+        store=stored.store,
+        inventory=inventory,
         thesaurus=header.thesaurus,
-        vectors=header.vectors and WordVectors(header.vectors[0], array(*header.vectors[1])),
+        vectors=WordVectors(header.vectors.words, header.vectors.matrix.read(stored.pool))
+        if header.vectors
+        else None,
         versions=header.versions,
     )
 
@@ -183,12 +210,20 @@ def _works(term: Term, method: str) -> bool:
     if not (arrays := term.arrays):
         return True
     keys = np.append(arrays.get("keys", [0]), [0])[None]
-    plain, second, topics = (len(arrays.get(name, ())) for name in ("dense", "second", "centroids"))
-    dense, topic = np.ones((1, plain + second), np.float32), np.ones((1, topics), np.float32)
+    width, topics = (len(arrays.get(name, ())) for name in ("dense", "centroids"))
+    dense, topic = np.ones((1, width), np.float32), np.ones((1, topics), np.float32)
     features = Features(keys, np.ones(keys.shape, np.float32), dense, topic)
     return (
         all(map(_is_moderate, arrays.values()))
         and abs(term.probabilities(features, method).sum() - 1) < 0.01
         and term.familiarity(features).shape == (1,)
         and math.isfinite(term.novel_below)
+        and ("contexts" not in arrays or _corrections_fit(term, topics))
     )
+
+
+def _corrections_fit(term: Term, width: int) -> bool:
+    senses = term.arrays["context_senses"]
+    shapes = term.arrays["contexts"].shape, senses.shape, term.arrays["corrects"].shape
+    is_known = senses.dtype.kind == "u" and senses.max() < len(term.senses)
+    return bool(is_known) and shapes == ((len(senses), width), (len(senses),), (len(senses),))

@@ -8,7 +8,7 @@ from ..errors import ModelError, damaged
 from ..features.dense import WordVectors
 from ..features.views import Views
 from ..finding.terms import TermFinder
-from ..inventory.entries import Inventory
+from ..inventory.compiled import Inventory
 from ..learners.graph import ExampleGraph, load_graphs
 from ..parsing.ginza import parser_versions
 from .settings import Settings
@@ -55,7 +55,11 @@ class Model:
 
     @property
     def views(self) -> Views:
-        return Views(self.settings.rich, self.settings.encoder, self.thesaurus, self.vectors)
+        """Of its terms. In a dictionary, the encoder serves the shared ranker instead."""
+        is_jmdict = self.inventory is not None and self.inventory.kind == "jmdict"
+        return Views(
+            self.settings.rich, None if is_jmdict else self.settings.encoder, self.thesaurus, self.vectors
+        )
 
     def without_sentences(self) -> Model:
         return replace(self, store=None)

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -12,17 +11,20 @@ from zipfile import BadZipFile, ZipFile
 from filelock import FileLock, Timeout
 
 from ..errors import ModelError, damaged
+from ..features.views import DEFAULT_ENCODER
 from ..files import replacing
 from ..parsing.ginza import parser_versions
 from .archive import is_foreign_zip, model_from_bytes, model_to_bytes
 from .core import Model
+from .knowledge import bundled_jmdict, bundled_knowledge
+from .settings import Settings
 
 logger = logging.getLogger(__name__)
 
 MODEL_FILE = "model.zip"
 DICTIONARY = "dictionary"
-# One model under two names: the first leaves its encoder out.
-BUNDLED = dict.fromkeys([DICTIONARY, "dictionary-encoder"], Path(__file__).parents[1] / "data" / DICTIONARY)
+BUNDLED = {DICTIONARY: None, "dictionary-encoder": DEFAULT_ENCODER}
+"""The names of the bundled model, each with its encoder."""
 _LOCK_FILE = ".lock"
 
 
@@ -41,7 +43,9 @@ def load_model(name: str | Path) -> Model:
 
 def model_checksums(name: str | Path) -> list[int]:
     """They change when the model does."""
-    folder = BUNDLED[name] if isinstance(name, str) and name in BUNDLED else Path(name).expanduser()
+    if isinstance(name, str) and name in BUNDLED:
+        return [int(bundled_knowledge().made_with["assets"], 16)]
+    folder = Path(name).expanduser()
     with _or_error("read", folder):
         try:
             with ZipFile(check_model(folder) / MODEL_FILE) as archive:
@@ -52,14 +56,19 @@ def model_checksums(name: str | Path) -> list[int]:
 
 @cache
 def _bundled(name: str) -> Model:
-    model = _read(BUNDLED[name], trusted=True)
-    return replace(model, settings=replace(model.settings, encoder=None)) if name == DICTIONARY else model
+    fitted = {package: bundled_knowledge().made_with[package] for package in parser_versions()}
+    if fitted != parser_versions():
+        logger.warning(
+            "The bundled model was fitted with %s, and %s is installed. It may be a little less accurate.",
+            *(fitted, parser_versions()),
+        )
+    return Model(settings=Settings(encoder=BUNDLED[name]), inventory=bundled_jmdict())
 
 
-def _read(folder: Path, *, trusted: bool = False) -> Model:
+def _read(folder: Path) -> Model:
     with _or_error("read", folder):
         data = (check_model(folder) / MODEL_FILE).read_bytes()
-    return model_from_bytes(data, str(folder), trusted=trusted)
+    return model_from_bytes(data, str(folder))
 
 
 @contextmanager

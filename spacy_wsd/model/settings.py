@@ -27,8 +27,6 @@ class Settings:
     """``paper`` or ``rich``. By default the method's own, or ``rich`` with an encoder."""
     encoder: str | None = None
     """The name or folder of a transformer encoder. True stands for the default one."""
-    cascade: bool = False
-    """The encoder gets a classifier of its own, which is asked only where GiNZA's views leave a doubt."""
     measure: str = "jaccard"
     edge_threshold: float = 0.9
     """The paper's graph joins examples whose ``measure`` is at least this."""
@@ -55,10 +53,6 @@ class Settings:
             raise InputError(
                 "The encoder is one of the rich views. Leave out the encoder, or the paper's views."
             )
-
-    @property
-    def cascades(self) -> bool:
-        return self.cascade and bool(self.encoder) and self.method == DEFAULT_METHOD
 
     @property
     def rich(self) -> bool:

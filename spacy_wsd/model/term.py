@@ -17,7 +17,6 @@ LITERAL = "literal"
 _HEAD = "head."
 _NEGLIGIBLE = 2  # of 127
 _SHARE_WEIGHT = 0.7
-_VOTES = (0.68, 0.47)  # of the two classifiers of a cascade
 _LEAST_WANTED = 0.07  # so that a user's examples of a rare sense still count
 
 
@@ -30,7 +29,7 @@ class TermSense(NamedTuple):
     examples: int = 0
 
 
-def _bytes(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def in_eight_bits(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The matrix in 8 bits, and the scale of each column."""
     scale = np.maximum(np.abs(matrix).max(axis=0, initial=0), 1e-12) / 127
     return np.round(matrix / scale).astype(np.int8), scale.astype(np.float32)
@@ -38,8 +37,8 @@ def _bytes(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def classifier_arrays(classifier: Classifier, keys: np.ndarray) -> dict[str, np.ndarray]:
     """``keys`` are the sorted hashes of the classifier's sparse features."""
-    sparse, sparse_scale = _bytes(classifier.sparse_weights)
-    dense, dense_scale = _bytes(classifier.dense_weights)
+    sparse, sparse_scale = in_eight_bits(classifier.sparse_weights)
+    dense, dense_scale = in_eight_bits(classifier.dense_weights)
     used = np.abs(sparse).max(axis=1) > _NEGLIGIBLE
     return {
         # A first row of zeros, under the empty slot's key, stands for every unknown feature.
@@ -51,14 +50,8 @@ def classifier_arrays(classifier: Classifier, keys: np.ndarray) -> dict[str, np.
     }
 
 
-def second_arrays(classifier: Classifier) -> dict[str, np.ndarray]:
-    """For the encoder's own classifier in a cascade."""
-    levels, scale = _bytes(classifier.dense_weights)
-    return {"second": levels, "second_scales": np.stack([scale, classifier.bias]).astype(np.float32)}
-
-
 def centroid_arrays(centroids: np.ndarray, novel_below: float) -> dict[str, np.ndarray]:
-    levels, scale = _bytes(centroids.T)
+    levels, scale = in_eight_bits(centroids.T)
     return {"centroids": levels, "novelty": np.append(scale, [novel_below]).astype(np.float32)}
 
 
@@ -111,11 +104,6 @@ class Term:
         return _SHARE_WEIGHT * np.log(np.maximum(wanted, _LEAST_WANTED))
 
     def _logits(self, features: Features, method: str) -> np.ndarray:
-        if "second" in self.arrays and features.dense.shape[1] > len(self.arrays["dense"]):
-            plain, encoded = np.split(features.dense, [len(self.arrays["dense"])], axis=1)
-            scale, bias = self.arrays["second_scales"]
-            first = self._logits(features._replace(dense=plain), method)
-            return _VOTES[0] * first + _VOTES[1] * (self._product(encoded, "second") * scale + bias)
         keys, (sparse_scale, dense_scale, bias) = self.arrays["keys"], self.arrays["scales"]
         rows = np.searchsorted(keys, features.keys, side="right") - 1
         values = features.values * (keys[rows] == features.keys)

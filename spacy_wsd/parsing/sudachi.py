@@ -72,14 +72,19 @@ def normalised(text: str) -> str:
 @lru_cache(50_000)
 def analyse(text: str, *, short_units: bool = False) -> tuple[Morpheme, ...]:
     """The words of a term or a short phrase."""
-    return tuple(
-        Morpheme(
-            m.surface(),
-            m.normalized_form(),
-            tag_of(m),
-            hiragana(m.reading_form()),
-        )
-        for m in morphemes(text, SplitMode.A if short_units else SplitMode.C)
+    return tuple(map(_plain, morphemes(text, SplitMode.A if short_units else SplitMode.C)))
+
+
+def short_units(lemma: str, norm: str) -> list[Morpheme]:
+    """The parts of one word. It stays whole if Sudachi, seeing it alone, takes it for another."""
+    first, *more = morphemes(lemma)
+    parts = () if more or first.normalized_form() != norm else first.split(SplitMode.A)
+    return list(map(_plain, parts)) if len(parts) > 1 else [Morpheme(lemma, norm, "", "")]
+
+
+def _plain(morpheme: Any) -> Morpheme:
+    return Morpheme(
+        morpheme.surface(), morpheme.normalized_form(), tag_of(morpheme), hiragana(morpheme.reading_form())
     )
 
 

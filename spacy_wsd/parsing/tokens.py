@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from enum import IntEnum
 from functools import cache, cached_property
+from os.path import commonprefix
 from typing import Any
 
 import numpy as np
@@ -49,6 +50,12 @@ def kind_of(tag: str) -> Kind:
 
 def inflects(tag: str) -> bool:
     return tag.startswith(("動詞", "形容詞", "助動詞"))
+
+
+def dictionary_reading(word: str, lemma: str, spoken: str) -> str:
+    """The reading of a lemma, from that of a word that may be inflected."""
+    stem = len(commonprefix([word, lemma]))  # noqa: RUF071
+    return spoken[: len(spoken) - len(word) + stem] + lemma[stem:]
 
 
 class Tokens:

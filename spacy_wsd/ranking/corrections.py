@@ -1,55 +1,95 @@
-"""Dictionary words whose examples leave out a common sense, as a user's first corrections do."""
+"""A user's examples of dictionary words, as a layer over the shared ranker.
 
+An example that the dictionary already gets right changes nothing. One that it gets wrong decides the
+contexts that resemble it. The more corrections a word has, the more its own classifier counts everywhere.
+"""
+
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import expit
 
 from ..features.views import Features
-from ..model.term import Term
-from .candidates import Candidates, Option, Ranking
+from ..finding.occurrences import Occurrence
+from ..finding.terms import inside_compound
+from ..inventory.compiled import Inventory
+from ..model.core import Model
+from ..model.term import LITERAL, Term
+from ..parsing.tokens import Tokens
+from .listed import listed_option
+from .protocol import Option, Ranker, Ranking
+from .questions import Questions
+from .shared import DIGITS
 
-_COMMON = 0.25  # of a word's uses
-_FAMILIAR = 0.35  # one use in six of another sense is this like a few examples
-_FAMILIAR_SPREAD = 0.05
-_WORTH_EXAMPLES = 8  # what the dictionary says counts as this many
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Corrected(Candidates):
-    """The senses with examples win in contexts like theirs, and more widely the more examples there are."""
-
-    before: np.ndarray
-    """Each option's probability had there been no examples."""
-
-    def by_examples(self, features: Features, method: str) -> list[Ranking]:
-        return [self._mixed(ranking) for ranking in super().by_examples(features, method)]
-
-    def _mixed(self, ranking: Ranking) -> Ranking:
-        assert self.term
-        examples = _examples(self.term, self.options)
-        scores = dict(ranking.scores)
-        learned = np.array([scores[option.sense] for option in self.options]) * (examples > 0)
-        unfamiliar = expit((_FAMILIAR - ranking.familiarity) / _FAMILIAR_SPREAD)
-        rest = self.before * (examples == 0) * unfamiliar / (1 + examples.sum() / _WORTH_EXAMPLES)
-        mixed = Candidates(self.options, rest + (1 - rest.sum()) * learned / learned.sum()).without_context
-        return ranking._replace(best=mixed.best, scores=mixed.scores)
+_ALIKE, _ALIKE_SPREAD = 0.5, 0.04  # the cosine at which a correction counts as much as the dictionary
+_HALF_TRUST = 6  # with so many corrections, a word's classifier counts as much as the dictionary
 
 
-def _examples(term: Term, options: Sequence[Option]) -> np.ndarray:
-    return np.array([sense.examples for sense in term.senses] + [0] * (len(options) - len(term.senses)))
+def word_name(tokens: Tokens, at: Occurrence) -> str:
+    """The name under which a user's examples of a dictionary word are kept."""
+    return inside_compound(tokens, at) or "".join(tokens.norms[i] for i in at.own_tokens())
 
 
-def with_examples(
-    options: Sequence[Option], weights: np.ndarray, term: Term, alone: dict[str, float]
-) -> Candidates:
-    """``alone`` has each sense's probability by the inventory, for a term that has no shares."""
-    before = np.array([alone.get(option.sense, 0.0) for option in options])
-    if any(sense.share for sense in term.senses):
-        before = weights * np.append(term.prior, np.ones(len(options) - len(term.senses)))
-        before /= before.sum()
-    examples = _examples(term, options)
-    if before[examples == 0].sum() < _COMMON or not weights[examples > 0].any():
-        return Candidates(options, weights, term)
-    return Corrected(options, weights, term, before=before)
+class CorrectedRanker:
+    def __init__(self, ranker: Ranker[Questions], model: Model, inventory: Inventory) -> None:
+        self._ranker = ranker
+        self._model = model
+        self._inventory = inventory
+        self._terms = {
+            name: term for name, term in model.terms.items() if term.has_examples and not term.is_own
+        }
+        # A synset is shared by many words, but a JMdict sense names its word in any spelling.
+        by_sense = self._terms.items() if inventory.kind == "jmdict" else ()
+        self._name_of = {
+            sense.id: name for name, term in by_sense for sense in term.senses if sense.id != LITERAL
+        }
+
+    def rank(self, tokens: Tokens, questions: Questions) -> list[Ranking]:
+        rankings = self._ranker.rank(tokens, questions)
+        asked = defaultdict(list)
+        for n, at in enumerate(questions.occurrences if self._terms else ()):
+            name = word_name(tokens, at)
+            if name in self._terms or (name := self._name_of.get(rankings[n].best.sense, "")):
+                asked[name].append(n)
+        for name, numbers in asked.items():
+            features = self._model.views(tokens, [questions.occurrences[n] for n in numbers])
+            own = self._corrected(self._terms[name], features, [rankings[n] for n in numbers])
+            for n, ranking in zip(numbers, own, strict=True):
+                rankings[n] = ranking
+        return rankings
+
+    def _corrected(self, term: Term, features: Features, rankings: Sequence[Ranking]) -> list[Ranking]:
+        wanted = _wanted(term, features, self._model.settings.method)
+        return [
+            self._mixed(term, ranking, own) for ranking, own in zip(rankings, wanted.tolist(), strict=True)
+        ]
+
+    def _mixed(self, term: Term, ranking: Ranking, wanted: list[float]) -> Ranking:
+        mixed = {id_: (1 - sum(wanted)) * probability for id_, probability in ranking.scores}
+        for sense, probability in zip(term.senses, wanted, strict=True):
+            mixed[sense.id] = mixed.get(sense.id, 0.0) + probability
+        scores = tuple((id_, round(mixed[id_], DIGITS)) for id_ in sorted(mixed, key=lambda id_: -mixed[id_]))
+        best, id_ = ranking.best, scores[0][0]
+        if id_ != best.sense:
+            best = listed_option(self._inventory, best.lemma, id_) or Option(best.lemma, id_)
+        gloss = next((sense.gloss for sense in term.senses if sense.id == id_), None)
+        return ranking._replace(
+            best=best._replace(gloss=gloss or best.gloss), scores=scores, basis="examples"
+        )
+
+
+def _wanted(term: Term, features: Features, method: str) -> np.ndarray:
+    """(occurrences, senses): the probability that the examples claim. The dictionary has the rest."""
+    learned, has_classifier = term.probabilities(features, method), "keys" in term.arrays
+    if "contexts" not in term.arrays:  # format 1 refitted the word from the user's and the bundled examples
+        near = expit((term.familiarity(features) - _ALIKE) / _ALIKE_SPREAD)
+        return learned if has_classifier else learned * near[:, None]
+    corrects = term.arrays["corrects"] > 0
+    trust = has_classifier * corrects.sum() / (corrects.sum() + _HALF_TRUST)
+    cosines = features.topic @ term.arrays["contexts"].T.astype(np.float32)
+    nearest = cosines.argmax(axis=1)
+    near = expit((cosines.max(axis=1) - _ALIKE) / _ALIKE_SPREAD) * (corrects[nearest] | (trust > 0))
+    wanted = learned * trust * (1 - near[:, None])
+    wanted[np.arange(len(near)), term.arrays["context_senses"][nearest]] += near
+    return wanted

@@ -1,109 +1,121 @@
-"""What an inventory's own marks say for each sense of a token: evidence to weigh, never a filter."""
+"""All that the shared ranker weighs about each candidate sense, as numbers. Zero means "not known"."""
 
-import math
-import re
-from collections.abc import Sequence
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from ..inventory.entries import Entry, Form
-from ..parsing.sudachi import hiragana
+from ..features.neighbours import Neighbours
+from ..features.views import Views
+from ..finding.features import slots
+from ..inventory.compiled import Inventory
+from ..inventory.entries import MARKS, bits
+from ..inventory.hashes import mixed
+from ..inventory.lexicon import UNKNOWN, Lexicon
+from ..model.word_classifiers import WordClassifiers
+from ..parsing.tokens import Kind, Tokens
+from .cue_matches import CueMatcher, Matches
+from .questions import LITERAL_ROW, Questions
 
-_KANJI = re.compile("[㐀-鿿々]")
-# The inventory's parts of speech that fit Sudachi's, by the first mark here that the tag contains.
-_FITTING = {
-    "助数詞": {"counter", "suffix", "noun"},
-    "接尾辞": {"suffix", "counter"},
-    "接頭辞": {"prefix"},
-    "代名詞": {"pronoun"},
-    "副詞可能": {"noun", "adverb"},
-    "形状詞可能": {"noun", "adjectival"},
-    "名詞": {"noun"},
-    "助動詞": {"auxiliary"},
-    "感動詞": {"interjection", "expression"},
-    "動詞": {"verb"},
-    "形容詞": {"adjective"},
-    "形状詞": {"adjectival"},
-    "副詞": {"adverb"},
-    "連体詞": {"prenominal"},
-    "接続詞": {"conjunction"},
-    "助詞": {"particle"},
-}
-# Each clue's weight for a word that the model knows nothing of, and beside what it has learned of a word.
-# They are rounded from conditional logistic regressions on assets/labels, cross-validated for the second.
-WEIGHTS = {
-    "written so": (0.4, 0.9),
-    "normalised so": (1.3, 0.0),
-    "priority of the form": (0.8, 0.0),
-    "common entry": (1.1, 0.3),
-    "first form": (1.0, 0.0),
-    "irregular form": (-0.8, 0.0),
-    "read so": (1.0, 0.7),
-    "kana, though not usually": (-1.6, -0.1),
-    "kanji, though usually kana": (-0.3, 0.0),
-    "part of speech fits": (0.3, 0.2),
-    "role fits": (1.9, 1.2),
-    "limited to other forms": (-1.1, -0.4),
-    "first sense": (0.4, 0.0),
-    "log of its position": (-1.1, -0.1),
-    "dead": (-2.0, 0.0),
-    "slang": (-0.8, 0.0),
-}
-ALONE, BESIDE_TERM = np.array(list(WEIGHTS.values())).T
+GRAMMAR_BITS = 16
+FROM_EXAMPLES, FROM_LEXICON = slice(0, 7), slice(7, 13)
+"""The columns of `Evidence.senses` that a word's classifier fills, and those that the lexicon fills."""
+
+_LEAST_SHARE = 0.002
 
 
-class Word(NamedTuple):
-    lemma: str
-    norm: str
-    tag: str = ""
-    reading: str = ""
-    role: str = ""
-    """``counter`` after a number, ``suffix`` after a noun, ``auxiliary`` in auxiliary use."""
+class Evidence(NamedTuple):
+    matches: Matches
+    senses: np.ndarray
+    """(options, features)"""
+    grammar: np.ndarray
+    """(templates, options): slots for the sense's part of speech beside the grammar of its occurrence."""
+    column: np.ndarray
+    """Of each option among the word classifiers, or -1."""
+    cosine: np.ndarray
+    """Of the context to the mean of each option's examples."""
 
 
-@cache
-def _fitting(tag: str) -> set[str]:
-    return next((parts for mark, parts in _FITTING.items() if mark in tag), {"expression"})
+def gather_evidence(
+    tokens: Tokens,
+    questions: Questions,
+    inventory: Inventory,
+    lexicon: Lexicon,
+    classifiers: WordClassifiers,
+    matcher: CueMatcher,
+    shares: np.ndarray | None = None,
+) -> Evidence:
+    """``shares`` stand in for the lexicon's."""
+    near = Neighbours(tokens, questions.occurrences)
+    matches = matcher(near, questions)
+    word = questions.word[questions.question]
+    column = classifiers.columns(word, questions.key)
+    from_examples, cosine = _from_examples(tokens, questions, classifiers, column)
+    in_word = lexicon.shares(word, questions.key) if shares is None else shares
+    in_entry = lexicon.shares_in_entry[lexicon.sense_rows(questions.key)] if shares is None else shares
+    is_literal = questions.row == LITERAL_ROW
+    marks = inventory.arrays["marks"][questions.row] * ~is_literal
+    position = np.where(is_literal, 1, questions.row - inventory.sense_bounds[questions.entry] + 1)
+    if inventory.kind == "wordnet":  # whose order says nothing
+        position[:] = 1
+    columns = [
+        *from_examples,
+        *(_log_share(in_word), in_word, _log_share(in_entry), in_entry),
+        questions.maximum(in_word)[questions.question] > 0,
+        np.log1p(matches.counts[:, 0]) / 2,
+        np.log1p(matches.counts[:, 1]) / 2,
+        *(np.log(np.maximum(questions.chance, 1e-4)) / 4, questions.chance),
+        *(np.log(position) / 2, position == 1, np.log(inventory.arrays["sense_counts"][questions.entry]) / 2),
+        is_literal,
+        *(marks >> n & 1 for n in range(len(MARKS))),
+        (marks & bits(MARKS, "kana") > 0) & (questions.spelling >= 0),
+    ]
+    parts = inventory.arrays["parts"][questions.row] * ~is_literal
+    senses = np.stack(columns, axis=1, dtype=np.float32, casting="unsafe")
+    return Evidence(matches, senses, _grammar_slots(near, questions, parts), column, cosine)
 
 
-def _form(entry: Entry, text: str) -> tuple[Form, bool] | None:
-    """The entry's form with this text, and whether it is the first of its kind."""
-    for forms in (entry.spellings, entry.readings):
-        for form in forms:
-            if form.text == text:
-                return form, form is forms[0]
-    return None
+def _log_share(shares: np.ndarray) -> np.ndarray:
+    return np.log1p(shares / _LEAST_SHARE) / 4
 
 
-def clues(word: Word, entries: Sequence[Entry]) -> np.ndarray:
-    """A row for each sense of each entry, and a column for each of ``WEIGHTS``."""
-    in_kanji, fitting, rows = bool(_KANJI.search(word.lemma)), _fitting(word.tag), []
-    for entry in entries:
-        written, normalised = _form(entry, word.lemma), _form(entry, word.norm)
-        form, first = written or normalised or (Form(""), False)
-        of_entry = (
-            bool(written),
-            bool(normalised),
-            form.priority,
-            any(form.priority for form in entry.spellings + entry.readings),
-            first,
-            form.irregular,
-            any(hiragana(form.text) == word.reading for form in entry.readings),
+def _from_examples(
+    tokens: Tokens, questions: Questions, classifiers: WordClassifiers, column: np.ndarray
+) -> tuple[list[np.ndarray], np.ndarray]:
+    has, question = column != UNKNOWN, questions.question
+    is_taught = questions.maximum(has)
+    logit, cosine = np.zeros((2, len(has)), np.float32)
+    if is_taught.any():
+        features = Views()(tokens, [questions.occurrences[n] for n in np.flatnonzero(is_taught).tolist()])
+        logit[has], cosine[has] = classifiers.outputs(
+            features, (is_taught.cumsum() - 1)[question[has]], column[has]
         )
-        for position, sense in enumerate(entry.senses, 1):
-            in_kana = "kana" in sense.marks
-            of_sense = (
-                not (in_kanji or in_kana) and bool(entry.spellings),
-                in_kanji and in_kana,
-                not fitting.isdisjoint(sense.parts),
-                word.role in sense.parts,
-                bool(sense.only) and word.lemma not in sense.only and word.reading not in sense.only,
-                position == 1,
-                math.log(position),
-                "dead" in sense.marks,
-                "slang" in sense.marks,
-            )
-            rows.append(of_entry + of_sense)
-    return np.array(rows, np.float64).reshape(-1, len(WEIGHTS))
+    raised = np.exp(logit.clip(-30, 30)) * has
+    probability = raised / np.maximum(questions.total(raised), 1e-20)[question]
+    examples = classifiers.examples[column] * has
+    return [
+        has,
+        is_taught[question],
+        probability,
+        np.log(np.maximum(probability, 1e-5)) * has / 4,
+        np.log1p(examples) / 3,
+        np.log1p(questions.total(examples))[question] / 3,
+        (cosine - questions.maximum(cosine)[question]) * has * 4,
+    ], cosine
+
+
+def _grammar_slots(near: Neighbours, questions: Questions, parts: np.ndarray) -> np.ndarray:
+    tokens, last = near.tokens, near.last[:, 0]
+    before, (after, further) = near.before(1)[:, 0], near.after(2).T
+    particle = np.where(tokens.kind == Kind.GRAMMAR, tokens.norm, tokens.tag)
+    markers = tokens.marker[near.dependents]
+    has_object = (np.array([word == "を" for word in tokens.words])[markers]).any(axis=1)
+    contexts = [
+        tokens.tag[last],
+        tokens.dep[last],
+        particle[before],
+        particle[after],
+        mixed(particle[after], particle[further]),
+        has_object,
+        mixed(tokens.tag[last], tokens.kind[before], tokens.kind[after]),
+    ]
+    return slots([(parts, context[questions.question]) for context in contexts], salt=0, size=GRAMMAR_BITS)

@@ -1,6 +1,5 @@
 """What every ranker takes and gives."""
 
-from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from ..finding.occurrences import Occurrence
@@ -28,10 +27,15 @@ class Ranking(NamedTuple):
     novel: bool = False
     familiarity: float = 0.0
     """The cosine of the context to the nearest sense's examples."""
+    confidence: float | None = None
+    """The probability that the span is right too, where that was in doubt."""
 
     @property
     def score(self) -> float:
-        return self.scores[0][1]
+        return self.scores[0][1] if self.confidence is None else self.confidence
+
+    def with_score(self, confidence: float) -> Ranking:
+        return self._replace(confidence=confidence)
 
     def answer(self, tokens: Tokens, at: Occurrence, *, own: bool) -> Answer:
         best = self.best
@@ -53,7 +57,10 @@ class Ranking(NamedTuple):
         )
 
 
-class Ranker[Candidates](Protocol):
-    """Ranks the candidate senses of a batch of occurrences. Each ranker has its own kind of candidates."""
+type Ranked = tuple[Occurrence, Ranking]
 
-    def rank(self, tokens: Tokens, questions: Sequence[tuple[Occurrence, Candidates]]) -> list[Ranking]: ...
+
+class Ranker[Questions](Protocol):
+    """Ranks the candidate senses of a batch of occurrences. Each ranker has its own form of questions."""
+
+    def rank(self, tokens: Tokens, questions: Questions) -> list[Ranking]: ...

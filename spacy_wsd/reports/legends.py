@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..counting.tally import WordTally
-from ..inventory.entries import Inventory
+from ..inventory.compiled import Inventory
 
 COLOURS = 9
 """So many senses of a word have a colour and collocates; the rarer ones are grey."""

@@ -10,7 +10,7 @@ from ..cooccurrence.relations import LOOSE_RELATIONS
 from ..cooccurrence.senses import Collocate, SenseTable
 from ..counting.groups import Group
 from ..counting.tally import SenseCount, WordTally
-from ..inventory.jmdict import JMdict
+from ..model.knowledge import bundled_jmdict
 from ..tagging.tagger import Tagger
 from .gathering import LINES, Findings
 from .grading import Grades
@@ -98,7 +98,7 @@ class SectionMaker:
             grades=grades,
             shares=list(tally.shares()),
             groups={group: list(tally.shares(group)) for group in tally.groups if group and group in largest},
-            legends=make_legends(named, tally, self.tagger.model.inventory or JMdict()),
+            legends=make_legends(named, tally, self.tagger.model.inventory or bundled_jmdict()),
             collocates={s: self._collocates(word, s, tally.counts[s]) for s in counted[:COLOURS] if s},
             lines=lines,
             picture=picture,

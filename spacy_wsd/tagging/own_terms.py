@@ -7,21 +7,18 @@ import numpy as np
 
 from ..finding.occurrences import Occurrence
 from ..finding.terms import TermFinder, forms_of_name
-from ..inventory.jmdict import JMdict
 from ..model.core import Model
 from ..model.term import LITERAL
 from ..parsing.tokens import Tokens
-from ..ranking.candidates import Candidates
-from ..ranking.cues import listed_sense
-from ..ranking.protocol import Option, Ranker, Ranking
+from ..ranking.candidates import Candidates, Question
+from ..ranking.listed import listed_option
+from ..ranking.protocol import Option, Ranked, Ranker, Ranking
 
 _FAMILIARITY_WEIGHT = 8.0
 
-type Ranked = tuple[Occurrence, Ranking]
-
 
 class OwnTerms:
-    def __init__(self, model: Model, ranker: Ranker[Candidates]) -> None:
+    def __init__(self, model: Model, ranker: Ranker[Sequence[Question]]) -> None:
         self._model = model
         self._ranker = ranker
         self.finder = _table_finder(model) if model.is_table else model.finder
@@ -68,13 +65,9 @@ class OwnTerms:
             term = self._model.terms[name]
             options = []
             for own in term.senses:
-                option = Option(name, own.id, own.gloss, None, own.paraphrase)
-                if listed := listed_sense(self._model.inventory or JMdict(), name, own.id):
-                    sense, reading = listed
-                    option = Option(
-                        name, own.id, own.gloss or sense.gloss, reading, own.paraphrase or sense.paraphrase
-                    )
-                options.append(option)
+                listed = listed_option(self._model.inventory, name, own.id) or Option(name, own.id)
+                gloss, paraphrase = own.gloss or listed.gloss, own.paraphrase or listed.paraphrase
+                options.append(Option(name, own.id, gloss, listed.reading, paraphrase))
             trained = term if term.has_examples else None
             self._candidates_of[name] = Candidates(options, np.ones(len(options)), trained)
         return self._candidates_of[name]

@@ -6,15 +6,17 @@ from typing import NamedTuple
 from ..errors import InputError
 from ..finding.occurrences import Occurrence, marked
 from ..model.core import Model
+from ..model.knowledge import bundled_knowledge
 from ..parsing.tokens import Tokens
-from ..ranking.candidates import Candidates, ExampleRanker
-from ..ranking.cues import Cues
-from ..ranking.dictionary import Dictionary
-from ..ranking.protocol import Ranker
+from ..ranking.candidates import ExampleRanker, Question
+from ..ranking.corrections import CorrectedRanker
+from ..ranking.described import DescribedRanker
+from ..ranking.protocol import Ranked, Ranker
+from ..ranking.shared import shared_ranker
 from ..records import Answer
 from .dictionary_words import DictionaryWords
 from .overlaps import merge
-from .own_terms import OwnTerms, Ranked
+from .own_terms import OwnTerms
 
 
 class Mark(NamedTuple):
@@ -44,14 +46,18 @@ class Tagger:
         check_threshold(threshold)
         self.model = model
         self.threshold = threshold
-        inventory = model.inventory
-        ranker: Ranker[Candidates] = ExampleRanker(model)
-        if inventory and inventory.kind != "jmdict":
-            ranker = Cues(model, inventory, ordered=model.is_table)
+        inventory, self.dictionary = model.inventory, None
+        ranker: Ranker[Sequence[Question]] = ExampleRanker(model)
+        if inventory:
+            knowledge = bundled_knowledge()
+            shared = shared_ranker(inventory, knowledge, encoder=model.settings.encoder)
+            if model.is_table:
+                ranker = DescribedRanker(model, inventory, shared)
+            else:
+                self.dictionary = DictionaryWords(
+                    inventory, knowledge, CorrectedRanker(shared, model, inventory)
+                )
         self._own = OwnTerms(model, ranker)
-        self.dictionary = None
-        if inventory and not model.is_table:
-            self.dictionary = DictionaryWords(Dictionary(model, inventory), ranker)
 
     def may_answer(self, text: str) -> bool:
         """False only where nothing would be found in the text."""

@@ -9,10 +9,12 @@ from ..errors import InputError
 from ..finding.terms import TermFinder, forms_of_name
 from ..learners.graph import Example, dump_graphs
 from ..model.core import Model
+from ..model.knowledge import bundled_knowledge
 from ..model.term import Term, TermSense
 from ..parsing.ginza import parser_versions, remembering_parses
 from ..progress import SILENT, Monitor
 from ..records import Record
+from .corrections import as_corrections
 from .fitting import fit_terms
 from .observed import Observed, observe
 from .placement import known_forms
@@ -127,6 +129,8 @@ def _refit(model: Model, plans: Mapping[str, _Plan], finder: TermFinder | None, 
         own = [name for name, seen in observed.items() if has_only_examples(model, name, seen)]
         for name, (term, graphs[name]) in fit_terms(observed, model.settings, own=own).items():
             terms[name] = describe(model, name, term, observed[name], plans[name].glosses)
+            if not terms[name].is_own:
+                terms[name] = as_corrections(model, terms[name], observed[name])
     return replace(model, terms=dict(sorted(terms.items())), store=dump_graphs(dict(sorted(graphs.items()))))
 
 
@@ -166,7 +170,15 @@ def _is_listed(model: Model, name: str, senses: Iterable[str]) -> bool:
     """Whether it is a word of the model's inventory, and not the user's own term."""
     if not model.inventory:
         return False
-    return not model.terms[name].is_own if name in model.terms else all(map(model.inventory.entry_of, senses))
+    if name in model.terms:
+        return not model.terms[name].is_own
+    if all(map(model.inventory.entry_of, senses)):
+        return True
+    # A label of the user's own is one more sense of a word of which the dictionary has examples.
+    knowledge = bundled_knowledge()
+    return model.inventory.kind == "jmdict" and knowledge.classifiers.has_examples(
+        knowledge.lexicon.word_number(name)
+    )
 
 
 def describe(model: Model, name: str, fitted: Term, seen: Observed, glosses: Mapping[str, str]) -> Term:

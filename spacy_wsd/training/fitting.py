@@ -1,8 +1,6 @@
 """From observed examples to the example graph and the predictor's arrays. Nothing is parsed here."""
 
 from collections.abc import Container, Mapping
-from dataclasses import replace
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,14 +8,14 @@ from scipy.sparse import csr_array
 
 from ..features.dense import unit
 from ..features.sparse import COLLOCATION, IN_WINDOW
-from ..features.views import Features, encoder_width
+from ..features.views import Features
 from ..learners import check_trainable, get_learner, get_method
 from ..learners.base import UNLABELLED, Examples
 from ..learners.graph import ExampleGraph
 from ..learners.nearest import cosines, nearest_edges
 from ..learners.overlap import overlap_edges
 from ..model.settings import Settings
-from ..model.term import Term, TermSense, centroid_arrays, classifier_arrays, second_arrays
+from ..model.term import Term, TermSense, centroid_arrays, classifier_arrays
 from .observed import Observed
 
 _NOVEL_SHARE = 0.04  # of the labelled examples, were each left out in turn
@@ -67,17 +65,8 @@ def fit_terms(
 
 def _learn(words: list[Examples], keys: list[np.ndarray], settings: Settings) -> list[dict[str, np.ndarray]]:
     check_trainable(settings.method)
-    fit = partial(get_learner(settings.method).fit, seed=settings.seed)
-    if not (settings.cascades and settings.encoder):
-        return list(map(classifier_arrays, fit(words), keys, strict=False))
-    width = encoder_width(settings.encoder)
-    first = fit([replace(word, dense=word.dense[:, :-width].copy()) for word in words])
-    second = fit(
-        [replace(word, sparse=word.sparse[:, :0], dense=word.dense[:, -width:].copy()) for word in words]
-    )
-    return [
-        classifier_arrays(a, own) | second_arrays(b) for a, b, own in zip(first, second, keys, strict=True)
-    ]
+    classifiers = get_learner(settings.method).fit(words, seed=settings.seed)
+    return list(map(classifier_arrays, classifiers, keys, strict=True))
 
 
 def sparse_matrix(features: Features) -> tuple[csr_array, np.ndarray]:

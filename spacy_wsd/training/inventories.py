@@ -11,20 +11,24 @@ from ..finding.terms import forms_of_name
 from ..formats.inputs import input_files
 from ..formats.labels import check_labelled
 from ..formats.streams import open_bytes
+from ..inventory.compiled import Inventory, Kind
+from ..inventory.cues import describing, normalised_cues
+from ..inventory.derived_cues import with_derived_cues
+from ..inventory.editions import with_keys
 from ..inventory.entries import Entry, Form, Sense
 from ..inventory.jmdict_xml import read_jmdict
-from ..inventory.listed import Kind, ListedInventory
+from ..inventory.packing import compile_inventory
 from ..inventory.table import TableSense, read_sense_table
 from ..inventory.wordnet import Synset, read_wordnet
 from ..model.core import Model
-from ..model.folder import DICTIONARY, check_destination, load_model, save_model
+from ..model.folder import check_destination, save_model
+from ..model.knowledge import bundled_jmdict
 from ..model.settings import Settings
 from ..model.term import Term, TermSense
-from ..parsing.sudachi import analyse, normalised
+from ..parsing.sudachi import normalised
 from ..progress import SILENT, Monitor
-from ..ranking.cues import cue_words
 from .changes import add_examples
-from .editions import for_edition
+from .descriptions import cue_words
 from .placement import locate
 
 _HEAD_BYTES = 4096
@@ -48,9 +52,10 @@ def create_dictionary(
     check_destination(Path(output).expanduser(), overwrite=overwrite)
     settings = Settings(encoder=DEFAULT_ENCODER if encoder else None)
     if kind == "jmdict":
-        if not (entries := dict(monitor.progress(read_jmdict(path), "Reading"))):
+        if not (entries := list(monitor.progress(read_jmdict(path), "Reading"))):
             raise InputError(f"{path}: found no entry with an English gloss. Use JMdict or JMdict_e.")
-        model = for_edition(load_model(f"{DICTIONARY}-encoder" if encoder else DICTIONARY), entries)
+        known = with_keys(with_derived_cues(entries, normalised), bundled_jmdict())
+        model = Model(settings=settings, inventory=compile_inventory("jmdict", known))
     elif kind == "wordnet":
         model = Model(settings=settings, inventory=_wordnet(read_wordnet(path), monitor))
     else:
@@ -73,7 +78,7 @@ def _kind_of(path: Path) -> Kind:
     return "wordnet" if (head.startswith(b"#") and _SYNSET.search(head)) or _SYNSET.match(head) else "table"
 
 
-def _wordnet(synsets: Sequence[Synset], monitor: Monitor) -> ListedInventory:
+def _wordnet(synsets: Sequence[Synset], monitor: Monitor) -> Inventory:
     senses: dict[str, list[Sense]] = defaultdict(list)
     for synset in monitor.progress(synsets, "Reading"):
         cues = cue_words([synset.definition, *synset.examples])
@@ -83,13 +88,13 @@ def _wordnet(synsets: Sequence[Synset], monitor: Monitor) -> ListedInventory:
             synset.english or synset.definition or None,
             synset.definition or None,
             (synset.part,),
-            cues=tuple(cues),
+            cues=describing(cues),
             examples=len(synset.examples),
         )
         for word in synset.words:
             senses[word].append(sense)
     entries = (Entry((Form(word),), (), tuple(own)) for word, own in senses.items())
-    return ListedInventory.of("wordnet", entries, [word for word in senses if len(analyse(word)) > 1])
+    return compile_inventory("wordnet", entries)
 
 
 def _table_model(senses: Sequence[TableSense], settings: Settings, monitor: Monitor) -> Model:
@@ -98,7 +103,8 @@ def _table_model(senses: Sequence[TableSense], settings: Settings, monitor: Moni
     by_word: dict[str, list[TableSense]] = defaultdict(list)
     for own in senses:
         by_word[own.word].append(own)
-        cues = tuple(cue_words(dict.fromkeys([own.id, own.gloss, own.paraphrase])))
+        cues = describing(cue_words(dict.fromkeys([own.id, own.gloss, own.paraphrase])))
+        cues += normalised_cues(own.cues, normalised)
         sense = Sense(own.id, own.gloss or None, own.paraphrase or None, cues=cues)
         entries.append(Entry((Form(own.word),), (Form(own.reading),) if own.reading else (), (sense,)))
     terms = {
@@ -111,6 +117,6 @@ def _table_model(senses: Sequence[TableSense], settings: Settings, monitor: Moni
         )
         for word, listed in by_word.items()
     }
-    model = Model(settings=settings, terms=terms, inventory=ListedInventory.of("table", entries))
+    model = Model(settings=settings, terms=terms, inventory=compile_inventory("table", entries))
     examples = check_labelled(locate((record for own in senses for record in own.examples), model))
     return add_examples(model, examples, monitor=monitor)

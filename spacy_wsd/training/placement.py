@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from ..finding.occurrences import Occurrence, marked_as_written, spanning, written_span
 from ..finding.terms import TermFinder, forms_of_example, forms_of_name, inferred_lemma
-from ..inventory.jmdict import JMdict
 from ..model.core import Model
+from ..model.knowledge import bundled_jmdict
 from ..parsing.ginza import parsed
-from ..parsing.tokens import Tokens
-from ..ranking.dictionary import word_at, word_name
+from ..parsing.tokens import Tokens, dictionary_reading
+from ..ranking.corrections import word_name
 from ..records import Record
 from .sample import example_of
 
@@ -39,7 +39,7 @@ def _with_real_id(record: Record) -> Record:
     if (
         _is_usable(record)
         and record.senses[0].startswith("jmdict:")
-        and not JMdict().entry_of(record.senses[0])
+        and not bundled_jmdict().entry_of(record.senses[0])
     ):
         return replace(
             record, error=f"JMdict has no sense {record.senses[0]}; `spacy-wsd explain` lists a word's ids"
@@ -97,7 +97,11 @@ def _spans(records: Sequence[Record], finder: TermFinder) -> Iterator[list[tuple
 def _read_as(name: str, tokens: Tokens, doc: int) -> list[tuple[int, int]]:
     forms = forms_of_name(name)
     words = (spanning(tokens, i, i) for i in range(tokens.bounds[doc], tokens.bounds[doc + 1]))
-    return [written_span(tokens, at) for at in words if word_at(tokens, at).reading in forms]
+    return [written_span(tokens, at) for at in words if _plain_reading(tokens, at.first) in forms]
+
+
+def _plain_reading(tokens: Tokens, index: int) -> str:
+    return dictionary_reading(tokens.words[index], tokens.lemmas[index], tokens.reading(index))
 
 
 def _is_usable(record: Record) -> bool:
@@ -149,7 +153,7 @@ def _is_listed(record: Record, model: Model) -> bool:
 def _name(tokens: Tokens, at: Occurrence | None, record: Record, model: Model) -> str | None:
     if not at:
         return record.lemma
-    if model.inventory and (entry := model.inventory.entry_of(record.senses[0])):
-        return word_name(tokens, at, entry)
+    if model.inventory and model.inventory.entry_of(record.senses[0]):
+        return word_name(tokens, at)
     terms = model.finder.terms_at(tokens, at)
     return max(sorted(terms), key=terms.__getitem__) if terms else inferred_lemma(tokens, at)

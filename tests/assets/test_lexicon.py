@@ -3,10 +3,10 @@ from collections import defaultdict
 from pathlib import Path
 
 import pytest
+from spacy_wsd.formats.lexicon import read_lexicon, sense_id
 
 from spacy_wsd import InputError
 from spacy_wsd.building.bundle import doubtful_sentences, listed_terms
-from spacy_wsd.formats.lexicon import read_lexicon, sense_id
 from spacy_wsd.inventory.jmdict import JMdict
 from spacy_wsd.model.folder import BUNDLED, load_model
 

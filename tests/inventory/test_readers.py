@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
+from spacy_wsd.inventory.listed import ListedInventory
 
 from spacy_wsd import InputError
 from spacy_wsd.inventory.entries import Entry, Form, Sense
 from spacy_wsd.inventory.jmdict_xml import read_jmdict
-from spacy_wsd.inventory.listed import ListedInventory
 from spacy_wsd.inventory.table import read_sense_table
 from spacy_wsd.inventory.wordnet import read_wordnet
 

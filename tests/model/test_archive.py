@@ -12,12 +12,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from spacy_wsd.inventory.listed import ListedInventory
 
 import spacy_wsd
 from spacy_wsd import ModelError
 from spacy_wsd.features.dense import WordVectors
 from spacy_wsd.inventory.entries import Entry, Form, Sense
-from spacy_wsd.inventory.listed import ListedInventory
 from spacy_wsd.learners import planetoid
 from spacy_wsd.model import archive
 from spacy_wsd.model.archive import FORMAT, model_from_bytes, model_to_bytes
