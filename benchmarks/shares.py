@@ -61,7 +61,7 @@ def term_results(pool: Observed, rng: np.random.Generator) -> Results:
         if len(text := order[count:]) >= CHECKED:
             yield from coverage(f"{count} random labels", *answered(pool, order[:count], text), gold[text])
     common, rare, *_ = [order[gold[order] == sense] for sense, _ in Counter(gold).most_common()] + [[]]
-    for many, few in ((8, 2), (10, 10)):
+    for many, few in ((8, 2), (16, 4), (10, 10)):
         n_rare = round((len(common) - many) * RARE_SHARE / (1 - RARE_SHARE))
         if len(common) < 32 + many or len(rare) < few + n_rare:
             continue

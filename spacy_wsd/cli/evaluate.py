@@ -79,6 +79,8 @@ def _show_all_words(result: AllWordsEvaluation, output: Path | None, *, errors: 
 
 
 def _show_marked(result: Evaluation, by: str, output: Path | None, *, errors: bool) -> None:
+    from ..formats.labels import a_few
+
     if errors:
         rows = [
             (
@@ -106,6 +108,8 @@ def _show_marked(result: Evaluation, by: str, output: Path | None, *, errors: bo
         f"{overall.most_frequent:.2%}; calibration error {result.calibration_error:.3f}; "
         f"unanswered {overall.unanswered:,}."
     )
+    if losing := [term for term, each in result.terms.items() if each.accuracy < each.most_frequent]:
+        typer.echo(f"The model does worse than always giving the most frequent sense for: {a_few(losing)}")
     if result.seen:
         counts = ", ".join(f"{term} {count:,}" for term, count in sorted(result.seen.items()))
         typer.echo(

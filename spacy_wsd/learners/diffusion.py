@@ -13,7 +13,7 @@ from scipy.special import softmax
 
 from .adjacency import adjacency
 from .base import UNLABELLED, Classifier, Examples
-from .shares import Balance, find_balance, offsets_towards
+from .shares import find_balance, restraint
 
 _PENALTY = 0.7
 _MANY_LABELS = 60  # beyond it, the penalty grows with the square root of their number
@@ -76,23 +76,21 @@ def _fit_word(word: Examples) -> Classifier:
     balance = find_balance(word, classifier)
     if len(known) < len(word.labels) and balance.lopsided < 1:
         rows = _standardised(word.sparse, word.dense)
-        taught = _self_taught(word, rows, targets, penalty, balance)
+        taught = _self_taught(word, rows, targets, penalty)
         trust = float(np.interp(_shift(rows.take(known), len(word.labels)), *_TRUST_BY_SHIFT))
         # Where a sense is rare, most guesses of it are wrong, and learning from them would spread it.
-        classifier = classifier.blended(taught, trust * (1 - balance.lopsided))
+        classifier = classifier.blended(
+            taught, trust * (1 - balance.lopsided) * restraint(word, classifier, taught)
+        )
     return replace(classifier, bias=classifier.bias + balance.offsets)
 
 
-def _self_taught(
-    word: Examples, rows: _Rows, targets: np.ndarray, penalty: float, balance: Balance
-) -> Classifier:
+def _self_taught(word: Examples, rows: _Rows, targets: np.ndarray, penalty: float) -> Classifier:
     is_open, graph = word.labels == UNLABELLED, adjacency(word)
     labelled = rows.take(np.flatnonzero(~is_open))
     weights = labelled.ridge(targets, penalty)
     for _ in range(_ROUNDS):
         logits = _LOGITS_PER_UNIT * _diffused(graph, rows.predict(weights))
-        if balance.mismatch:  # or the guesses would drift towards the labels' proportions
-            logits += balance.mismatch * offsets_towards(logits[is_open], balance.in_text)
         guesses = softmax(logits, axis=1) - 1 / word.senses
         guesses[~is_open] = targets
         weights = rows.ridge(guesses, _PENALTY_ON_GUESSES * max(1, len(guesses) / _MANY_GUESSES))

@@ -5,12 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
-from scipy.special import softmax
 
 from spacy_wsd.learners import diffusion, mixture, vae
 from spacy_wsd.learners.base import UNLABELLED, Examples
 from spacy_wsd.learners.nearest import nearest_edges
-from spacy_wsd.learners.shares import estimated_shares, offsets_towards
+from spacy_wsd.learners.shares import estimated_shares
 
 
 def lopsided_word(seed, labels=(8, 2), text=(192, 8)):
@@ -36,11 +35,9 @@ def test_em_recovers_the_share_from_calibrated_logits(share, seed):
     logits = np.outer(4 * rng.normal(np.where(truth, 2, -2)), [0, 1])
     shares = estimated_shares(logits, np.array([0.5, 0.5]))
     assert shares[1] == pytest.approx(truth.mean(), abs=0.04)
-    matched = softmax(logits + offsets_towards(logits, shares), axis=1).mean(axis=0)
-    assert matched == pytest.approx(shares, abs=0.03)
 
 
-@pytest.mark.parametrize("labels", [(8, 2), (10, 10)])
+@pytest.mark.parametrize("labels", [(8, 2), (16, 4), (10, 10)])
 def test_a_rare_sense_is_not_spread_by_unlabelled_text(labels):
     found, spread, truth = [], [], []
     for word, senses in (lopsided_word(seed, labels) for seed in range(5)):
