@@ -10,6 +10,7 @@ from .alignment import NEEDS_READING
 
 _OKURIGANA = re.compile(f"[{HIRAGANA}ー]*$")
 _NOT_KANA = re.compile(f"[^{HIRAGANA}ー]+")
+_OLD_ENDINGS = str.maketrans("はひふへ", "わいうえ")  # Sudachi knows some verbs in their old spelling
 _LONGEST_PATTERN = 6
 
 
@@ -96,6 +97,8 @@ def _next_in(reading: str, said: int, word: ReadWord, next_word: ReadWord | None
         return -at, reading.startswith(next_kana, at + len(stem)), len(stem)
 
     at, stem = max(places, key=lambda place: fit(*place))
+    if not reading.startswith(okurigana[:1], at + len(stem)):
+        okurigana = okurigana[:1].translate(_OLD_ENDINGS) + okurigana[1:]
     return stem + okurigana, at + len(stem)
 
 

@@ -12,12 +12,12 @@ _NUMBER = re.compile(r"([0-9]{1,16})(?:\.([0-9]+))?")
 
 _NATIVE = dict(enumerate(("ひと", "ふた", "みっ", "よっ", "いつ", "むっ", "なな", "やっ", "ここの"), 1))
 _DAYS = {**_NATIVE, 2: "ふつ", 6: "むい", 7: "なの", 8: "よう", 10: "とお", 20: "はつ"}
+# By a counter's first kanji and first kana, so that 時 stands for 時間 and 時半 too.
 _OTHER_DIGITS = {
-    "がつ": {"よん": "し", "なな": "しち", "きゅう": "く"},
-    "じ": {"よん": "よ", "なな": "しち", "きゅう": "く"},
-    "じかん": {"よん": "よ", "きゅう": "く"},
-    "にち": {"なな": "しち", "きゅう": "く"},
-    **{counter: {"よん": "よ"} for counter in ("にん", "ねん", "ねんかん", "ねんせい", "えん")},
+    "月が": {"よん": "し", "なな": "しち", "きゅう": "く"},
+    "時じ": {"よん": "よ", "なな": "しち", "きゅう": "く"},
+    "日に": {"なな": "しち", "きゅう": "く"},
+    **{counter: {"よん": "よ"} for counter in ("人に", "年ね", "円え")},
 }
 # Chinese readings, loanwords and a few others. Most native counters, such as 柱, change nothing.
 _JOINS_CLOSELY = re.compile("[ぁ-ん][ゃゅょ]?(?:[んいうくつきち]|$)|[ァ-ヶ]|はこ|かげつ|かこく|かしょ|かねん")
@@ -84,7 +84,7 @@ def counted(digits: str, counter: str, reading: str, *, is_date: bool = False) -
 
 
 def _joined(number: str, counter: str, reading: str) -> Counted:
-    for usual, other in _OTHER_DIGITS.get(reading, {}).items():
+    for usual, other in _OTHER_DIGITS.get(counter[0] + reading[0], {}).items():
         if number.endswith(usual):
             return Counted(number.removesuffix(usual) + other, reading)
     if counter[0] in _VOICED_AFTER_N or (reading[0] in "ぱぴぷぺぽ" and counter[0] in _P_AFTER_YON):

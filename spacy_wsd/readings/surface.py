@@ -16,6 +16,7 @@ from .numbers import counted, number_reading
 from .voicing import CONTEXT_CHARS, in_compound
 
 _STRETCH = re.compile("[ーぁぃぅぇぉっ〜～]")
+_ROUGH_NUMBER = re.compile("[一二三四五六七八九]{2}")  # 二三 is two or three, not 23
 _ASKS_NUMBER = "何", "数"
 
 
@@ -51,8 +52,10 @@ class SurfaceReader:
         before = tokens.spellings[doc].text[max(0, answer.start - CONTEXT_CHARS) : answer.start]
         if self._starts[first] < answer.start:  # Sudachi knows how the compound around it is read
             return sudachis if before[-1].isnumeric() else _as_heard(reading, sudachis)
-        if first == last < high - 1 and self._is_number(first) and self._is_counter(last + 1, answer.end):
-            return self._as_number(first, low, reading)
+        if last < high - 1 and self._is_number(last) and self._is_counter(last + 1, answer.end):
+            earlier = "".join(word.reading for word in words[:-1])
+            if reading.startswith(earlier):  # as だい is in 第1
+                return earlier + self._as_number(last, low, reading.removeprefix(earlier))
         if reading and first > low and self._ends[first - 1] == answer.start:
             if self._is_number(first - 1) and not self._is_number(first):
                 return self._as_counter(first, low, text, reading)
@@ -81,6 +84,8 @@ class SurfaceReader:
     def _as_number(self, index: int, low: int, reading: str) -> str:
         tokens = self._tokens
         digits, counter = self._digits(index), tokens.reading(index + 1)
+        if _ROUGH_NUMBER.fullmatch(tokens.words[index]):
+            return reading
         if not counter or tokens.reading(index) in ("ひと", "ふた"):
             return tokens.reading(index)
         is_date = self._follows_month(index, low)
