@@ -64,6 +64,11 @@ class TaggingJob:
         terms = (each for tagger in self._taggers for each in tagger.model.terms.items())
         return {name: list(term.forms) for name, term in terms if term.is_own}
 
+    @property
+    def parses_every_text(self) -> bool:
+        """False for models of own terms alone, which parse only the texts that may hold a term."""
+        return any(tagger.dictionary for tagger in self._taggers)
+
     def key(self, records: Sequence[Record]) -> str:
         """The same only if the result would be."""
         return blake2b(

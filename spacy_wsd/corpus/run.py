@@ -31,8 +31,9 @@ logger = logging.getLogger(__name__)
 Models = str | Path | Sequence[str | Path]
 Done = tuple[list[Record], Piece]
 
-# A score's last digits depend on its batch, so batches depend on nothing but the input.
+# A score's last digits depend on its batch, so batches depend on nothing but the input and models.
 BATCH_CHARS = 15_000
+FILTERED_BATCH_CHARS = 60_000  # where few of the texts are parsed
 
 
 @dataclass
@@ -127,7 +128,8 @@ class _Run:
     def pieces(self, encode: Encoding | None, journal: Journal | None = None) -> Iterator[Done]:
         job = TaggingJob(self._models, self._threshold, encode)
         other_spellings = OtherSpellings(job.own_forms)
-        todo = batches(map(other_spellings.look, self._records), lambda record: len(record.text), BATCH_CHARS)
+        size = BATCH_CHARS if job.parses_every_text else FILTERED_BATCH_CHARS
+        todo = batches(map(other_spellings.look, self._records), lambda record: len(record.text), size)
         for batch, piece in self._resumed(job, todo, journal) if journal else self._mapped(job, todo):
             self._count(batch, piece)
             yield batch, piece

@@ -1,6 +1,7 @@
 """A BERT encoder, such as the default one, run from its weights in eight bits and without torch."""
 
 import json
+import weakref
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,7 +14,29 @@ from .checkpoint import Checkpoint, used_layers
 
 _PLAIN = {"hidden_act": "gelu", "position_embedding_type": "absolute", "is_decoder": False}
 _WORDS = "embeddings.word_embeddings.weight"
+_CACHED_ROWS = 30_000
 _OLD_NAMES = {"gamma": "weight", "beta": "bias"}
+
+
+class _StoredTable:
+    """The subwords' embeddings, which are most of the file. A row is read when a text first needs it."""
+
+    def __init__(self, path: Path, name: str) -> None:
+        self._dtype = safe_open(path, "numpy").get_slice(name)[:1].dtype
+        self._file = path.open("rb")
+        weakref.finalize(self, self._file.close)
+        header_length = int.from_bytes(self._file.read(8), "little")
+        entry = json.loads(self._file.read(header_length))[name]
+        self._offset, self._shape = self._file.tell() + entry["data_offsets"][0], tuple(entry["shape"])
+        self._known: dict[int, np.ndarray] = {}
+
+    def rows(self, ids: list[int]) -> np.ndarray:
+        known = self._known = self._known if len(self._known) < _CACHED_ROWS else {}
+        if new := list(set(ids).difference(known)):
+            # A mapping that was kept would soon count as hundreds of megabytes of the process's memory.
+            table = np.memmap(self._file, self._dtype, "r", self._offset, self._shape)
+            known.update(zip(new, np.array(table[new], np.float32), strict=True))
+        return np.stack([known[n] for n in ids])
 
 
 class Bert:
@@ -24,8 +47,7 @@ class Bert:
         self._epsilon: float = config.get("layer_norm_eps", 1e-12)
         self._file = safe_open(weights, "numpy")
         self._stored = {_plain_name(name): name for name in self._file.keys()}  # noqa: SIM118
-        # Most of the file is this table. It stays on disk, and a row is read when a text needs it.
-        self._words = self._file.get_slice(self._stored[_WORDS])
+        self._words = _StoredTable(weights, self._stored[_WORDS])
         self._positions = self._tensor("embeddings.position_embeddings.weight")
         self._positions += self._tensor("embeddings.token_type_embeddings.weight")[0]
         self.max_length = len(self._positions)
@@ -34,6 +56,7 @@ class Bert:
         for n in range(used_layers(config["num_hidden_layers"])):
             states = self._layer(graph, states, f"encoder.layer.{n}")
         self._run = graph.compile(states)
+        del self._file
 
     @classmethod
     def if_plain(cls, checkpoint: Checkpoint) -> Self | None:
@@ -49,9 +72,8 @@ class Bert:
 
     def __call__(self, ids: np.ndarray) -> np.ndarray:
         """From (texts, subwords) to (texts, subwords, width)."""
-        distinct, inverse = np.unique(ids, return_inverse=True)
-        rows = np.concatenate([self._words[n : n + 1] for n in distinct.tolist()]).astype(np.float32)
-        return self._run(rows[inverse] + self._positions[: ids.shape[1]])
+        rows = self._words.rows(ids.ravel().tolist()).reshape(*ids.shape, -1)
+        return self._run(rows + self._positions[: ids.shape[1]])
 
     def _layer(self, graph: Graph, states: str, name: str) -> str:
         attended = self._attention(graph, states, f"{name}.attention.self")

@@ -50,6 +50,7 @@ def test_output_equals_the_local_one_although_a_worker_is_killed(
             return super().__call__(records)
 
     monkeypatch.setattr(tagging, "BATCH_CHARS", 120)
+    monkeypatch.setattr(tagging, "FILTERED_BATCH_CHARS", 120)
     spacy_wsd.tag(shards, tmp_path / "here.jsonl", model=starter_model)
     monkeypatch.setattr(tagging, "TaggingJob", Mortal)
     summary = spacy_wsd.tag(shards, tmp_path / "ray.jsonl", model=starter_model, ray="local")

@@ -19,6 +19,7 @@ LINES = [f"{n}日は朝の市場で魚を買った。" if n % 3 else f"{n}日は
 @pytest.fixture(autouse=True)
 def small_batches(monkeypatch):
     monkeypatch.setattr(tagging, "BATCH_CHARS", 120)
+    monkeypatch.setattr(tagging, "FILTERED_BATCH_CHARS", 120)
 
 
 @pytest.fixture

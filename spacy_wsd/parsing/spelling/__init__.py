@@ -30,5 +30,6 @@ def respell(text: str, ruby: Iterable[Ruby] = ()) -> Respelled:
     spelling = Respelled.unchanged(text, ruby)
     spelling = without_furigana(spelling.edited(plain_characters(text)))
     for step in _WORD_STEPS:
-        spelling = spelling.edited(step(spelling.text))
+        if edits := list(step(spelling.text)):
+            spelling = spelling.edited(edits)
     return spelling
