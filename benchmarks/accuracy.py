@@ -21,7 +21,8 @@ from spacy_wsd.formats.inputs import read_records
 from spacy_wsd.learners.graph import Example
 from spacy_wsd.model.core import Model
 from spacy_wsd.model.settings import Settings
-from spacy_wsd.ranking.candidates import Candidates, Option, Ranking
+from spacy_wsd.ranking.candidates import Candidates
+from spacy_wsd.ranking.protocol import Option, Ranking
 from spacy_wsd.training.fitting import fit_terms
 from spacy_wsd.training.observed import Observed, observe
 from spacy_wsd.training.sample import example_of, rank

@@ -8,11 +8,21 @@ import sys
 from pathlib import Path
 
 import spacy_wsd
-from spacy_wsd.building.bundle import corpus_labels
+from spacy_wsd import Record
+from spacy_wsd.building.labelled import genre_sentences, label_rows
 
 
 def main(half: str, *models: str) -> None:
-    gold = list(corpus_labels(Path("assets/wordnet") / half, Path("corpus/genres")))
+    sentences = genre_sentences(Path("corpus"))
+    gold = [
+        Record(
+            sentences[row["sentence"]],
+            int(row["start"]),
+            int(row["end"]),
+            senses=tuple(row["senses"].split(",")),
+        )
+        for row in label_rows(Path("assets/wordnet") / half / "labels.tsv")
+    ]
     for model in models:
         scores = spacy_wsd.evaluate(gold, model)
         first = [min(answer.scores)[0] in record.senses for record, answer in scores.items if answer]

@@ -5,8 +5,8 @@ import json
 import pytest
 
 import spacy_wsd
-from spacy_wsd.inventory.jmdict import JMdict
 from spacy_wsd.model.archive import model_to_bytes
+from spacy_wsd.model.knowledge import bundled_jmdict
 
 
 def sense_of(nlp, text, word):
@@ -32,13 +32,13 @@ def test_one_word_twice_with_two_senses(nlp):
 
 
 def test_kana_and_kanji_spellings_reach_the_same_candidates(nlp):
-    texts = {"眼鏡をかけた。": "かけ", "電話を掛けた。": "掛け", "橋を架けた。": "架け"}
+    texts = {"壁に絵をかけた。": "かけ", "料理に塩を掛けた。": "掛け", "橋を架けた。": "架け"}
     found = [sense_of(nlp, text, word) for text, word in texts.items()]
     assert len({mention.id for mention in found}) == 3
     assert all(mention.text == word for mention, word in zip(found, texts.values(), strict=True))
     shared = set.intersection(*({sense for sense, _ in mention.scores} for mention in found))
     assert {mention.id for mention in found} <= shared
-    for mention, meaning in zip(found, ["glasses", "call", "build"], strict=True):
+    for mention, meaning in zip(found, ["hang", "sprinkle", "build"], strict=True):
         assert meaning in mention.gloss or (meaning == "build" and "bridge" in mention.gloss)
 
 
@@ -82,7 +82,7 @@ def test_an_idiom_read_literally_is_plain_words(nlp):
 )
 def test_an_auxiliary_gets_its_auxiliary_sense_or_none(nlp, text, word):
     if mention := sense_of(nlp, text, word):
-        [sense] = (sense for sense in JMdict().entry_of(mention.id).senses if sense.id == mention.id)
+        [sense] = (sense for sense in bundled_jmdict().entry_of(mention.id).senses if sense.id == mention.id)
         assert "auxiliary" in sense.parts
     assert len(nlp(text)._.senses) >= 1
 

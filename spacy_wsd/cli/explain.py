@@ -29,6 +29,8 @@ def explain(
     for explanation in explanations:
         _show_senses(explanation)
         _show_clues(explanation)
+        if rows := [(cue.word, cue.cue, cue.similarity) for cue in explanation.cues[:_SHOWN]]:
+            show(("context word", "cue word of the sense", "similarity"), rows)
         _show_nearest(explanation)
 
 

@@ -3,7 +3,6 @@
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from functools import cached_property
 from typing import NamedTuple
 
 from ..errors import InputError
@@ -114,13 +113,10 @@ class MentionReader:
             logger.warning("The input does not mention %s.", _some(absent))
         return absent
 
-    @cached_property
-    def _taught(self) -> set[str]:
-        """The headwords that have examples. They are counted in every spelling, as `tag` names them."""
-        model = self.tagger.model
-        senses = {sense.id for term in model.terms.values() for sense in term.senses if sense.examples}
-        entries = map(model.inventory.entry_of, senses) if model.inventory else ()
-        return {entry.headword for entry in entries if entry and entry.readings}
+    def _is_taught(self, answer: Answer) -> bool:
+        """Whether a word of the inventory has examples. WordNet comes with none, so there all words count."""
+        inventory = self.tagger.model.inventory
+        return answer.basis == "examples" or bool(inventory and inventory.kind == "wordnet")
 
     def _choose(self, word: str) -> set[str]:
         """Note how the word is recognised, and give the forms in which it may be written."""
@@ -168,7 +164,7 @@ class MentionReader:
     ) -> Iterator[tuple[str, Occurrence]]:
         """The words for which an answer counts, each with its tokens."""
         is_wanted = self.words or self._every_word or is_marked or answer.own
-        if not (is_wanted or answer.lemma in self._taught or not self._taught):
+        if not (is_wanted or self._is_taught(answer)):
             return
         if not (at := marked_as_written(tokens, doc, answer.start, answer.end, answer.lemma)):
             return

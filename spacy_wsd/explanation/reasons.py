@@ -1,7 +1,7 @@
 """Why a mention got its sense: the labelled examples that it resembles, and the words that mattered."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,14 +13,15 @@ from ..model.core import Model
 from ..model.term import LITERAL
 from ..parsing.chunks import passages
 from ..parsing.ginza import parsed
-from ..parsing.tokens import Kind
-from ..ranking.listed import listed_option
+from ..parsing.tokens import Kind, Tokens
+from ..ranking.listed import Listed, bundled_examples, listed_sense
 from ..records import Answer, Record
 from ..tagging.records import tag_records
 from ..tagging.tagger import Tagger
 from ..training.fitting import sparse_matrix
 from ..training.observed import Observed, observe
 from ..training.sample import example_of
+from .cues import MatchedCue, matched_cues
 
 _NEAREST = 5
 _MAX_COMPARED = 1000
@@ -61,16 +62,50 @@ class Explanation(NamedTuple):
     """None for a model that was exported without its sentences."""
     clues: list[Clue]
     """The strongest for the answer first."""
+    cues: list[MatchedCue]
+    """The context's words that match the cue words or description of the answer's sense."""
 
 
 def explain_answer(tagger: Tagger, text: str, answer: Answer) -> Explanation:
     model = tagger.model
     terms = _terms_behind(model, answer)
     own = {sense.id: sense.gloss for name in terms for sense in model.terms[name].senses if sense.gloss}
-    senses = [RankedSense(id_, p, own.get(id_) or _gloss(model, answer, id_)) for id_, p in answer.scores]
+    listed = {
+        id_: each for id_, _ in answer.scores if (each := listed_sense(model.inventory, answer.lemma, id_))
+    }
+    glosses = {id_: each.sense.gloss for id_, each in listed.items()} | own
+    senses = [RankedSense(id_, score, glosses.get(id_)) for id_, score in answer.scores]
+
+    examples = [] if answer.own else list(bundled_examples(_keys(answer, listed)))
+    if model.store is not None:
+        examples += [
+            e for name in terms if name in model.graphs for e in model.graphs[name].examples if e.sense
+        ]
+    is_left_out = model.store is None and terms and not examples
     record = Record(text, answer.start, answer.end, answer.lemma)
-    nearest = None if model.store is None else _nearest(model, terms, record)
-    return Explanation(answer, senses, nearest, _clues(tagger, text, answer) if len(senses) > 1 else [])
+    nearest = None if is_left_out else _nearest(model, examples, record)
+    if len(senses) == 1:
+        return Explanation(answer, senses, nearest, [], [])
+
+    offset, passage = _passage_of(text, answer)
+    [(tokens, _)] = parsed([passage], str)
+    words = _context_words(tokens, answer.shifted(-offset))
+    clues = _clues(tagger, passage, list(words.values()), answer.shifted(-offset))
+    best = listed.get(senses[0].id) if model.is_table or not answer.own else None
+    cues = matched_cues(tokens, words, best.sense) if best else []
+    return Explanation(answer, senses, nearest, _shifted(clues, offset), _shifted(cues, offset))
+
+
+def _shifted[Word: (Clue, MatchedCue)](words: Sequence[Word], by: int) -> list[Word]:
+    return [word._replace(start=word.start + by, end=word.end + by) for word in words]
+
+
+def _keys(answer: Answer, listed: Mapping[str, Listed]) -> dict[str, int]:
+    """The lexicon's key for each candidate."""
+    keys = {id_: each.sense.key for id_, each in listed.items()}
+    if listed and LITERAL in dict(answer.scores):
+        keys[LITERAL] = next(iter(listed.values())).entry.number * 100
+    return keys
 
 
 def _terms_behind(model: Model, answer: Answer) -> list[str]:
@@ -85,19 +120,8 @@ def _terms_behind(model: Model, answer: Answer) -> list[str]:
     ]
 
 
-def _gloss(model: Model, answer: Answer, id_: str) -> str | None:
-    listed = listed_option(model.inventory, answer.lemma, id_)
-    return listed.gloss if listed else None
-
-
-def _nearest(model: Model, terms: Sequence[str], record: Record) -> list[Neighbour]:
-    labelled: dict[tuple[str, int], Example] = {
-        example.place: example
-        for name in terms
-        if name in model.graphs
-        for example in model.graphs[name].examples
-        if example.sense
-    }
+def _nearest(model: Model, examples: Sequence[Example], record: Record) -> list[Neighbour]:
+    labelled = {example.place: example for example in examples}
     if not labelled:
         return []
     examples = [example_of(record), *list(labelled.values())[:_MAX_COMPARED]]
@@ -109,37 +133,32 @@ def _nearest(model: Model, terms: Sequence[str], record: Record) -> list[Neighbo
     return [Neighbour(near.text, near.start, near.end, near.sense, cosine) for near, cosine in nearest]
 
 
-def _clues(tagger: Tagger, text: str, answer: Answer) -> list[Clue]:
-    """Each word in turn is hidden, and the passage is parsed and answered again."""
-    offset, passage = next(
+def _passage_of(text: str, answer: Answer) -> tuple[int, str]:
+    return next(
         (offset, text[offset : max(offset + len(piece), answer.end)])
         for offset, piece in passages(text)
         if offset + len(piece) > answer.start
     )
-    answer = answer.shifted(-offset)
-    words = _context_words(passage, answer)
+
+
+def _clues(tagger: Tagger, passage: str, words: Sequence[tuple[int, int]], answer: Answer) -> list[Clue]:
+    """Each word in turn is hidden, and the passage is parsed and answered again."""
     whole = Record(passage, answer.start, answer.end, answer.lemma)
     score, *scores = _scores(tagger, [whole, *(_hiding(whole, *word) for word in words)], answer)
     clues = [
-        Clue(passage[start:end], start + offset, end + offset, _log_odds(score) - _log_odds(without), without)
+        Clue(passage[start:end], start, end, _log_odds(score) - _log_odds(without), without)
         for (start, end), without in zip(words, scores, strict=True)
     ]
     return sorted((clue for clue in clues if abs(clue.effect) >= _LEAST_EFFECT), key=lambda c: -c.effect)
 
 
-def _context_words(text: str, answer: Answer) -> list[tuple[int, int]]:
-    """The nearest content words, with those inside a split phrase."""
-    [(tokens, _)] = parsed([text], str)
-    content = tokens.kind > Kind.GRAMMAR
-    own = set(answer.characters)
-    spans = map(
-        tokens.spellings[0].written_span,
-        tokens.start[content].tolist(),
-        tokens.end[content].tolist(),
-        strict=True,
-    )
-    others = [span for span in spans if own.isdisjoint(range(*span))]
-    return sorted(others, key=lambda span: abs(span[0] - answer.start))[:_MAX_HIDDEN]
+def _context_words(tokens: Tokens, answer: Answer) -> dict[int, tuple[int, int]]:
+    """The token and the offsets of the nearest content words, with those inside a split phrase."""
+    own, written_span = set(answer.characters), tokens.spellings[0].written_span
+    content = np.flatnonzero(tokens.kind > Kind.GRAMMAR).tolist()
+    spans = {i: written_span(int(tokens.start[i]), int(tokens.end[i])) for i in content}
+    others = [i for i in content if own.isdisjoint(range(*spans[i]))]
+    return {i: spans[i] for i in sorted(others, key=lambda i: abs(spans[i][0] - answer.start))[:_MAX_HIDDEN]}
 
 
 def _hiding(record: Record, start: int, end: int) -> Record:

@@ -32,6 +32,7 @@ _OF_SENSE = (
 )
 _OF_VARIANT = "variant_forms", "variant_readings", "variant_barred"
 _STRINGS = "headwords", "forms", "form_limits", "ids", "glosses", "paraphrases", "sense_limits", "notes"
+_BYTES = *_STRINGS, "priorities", "flags", "marks", "cues.vocabulary", "cues.kinds"
 
 
 class Inventory:
@@ -146,8 +147,10 @@ class Inventory:
     def check(self) -> None:
         """Raise ValueError unless the arrays fit together, so that damage shows now and not at some text."""
         arrays = self.arrays
-        if any(array.dtype.kind != "u" for array in arrays.values()):
-            raise ValueError("its inventory has an array of the wrong type")
+        for name, array in arrays.items():
+            rest = (2,) if name == "sense_notes" else ()
+            if array.dtype != (np.uint8 if name in _BYTES else np.uint32) or array.shape[1:] != rest:
+                raise ValueError(f"its inventory's {name} has the wrong type or shape")
         sizes = {
             _OF_ENTRY: len(self),
             _OF_FORM: self.form_bounds[-1],
@@ -160,7 +163,9 @@ class Inventory:
         forms = np.repeat(arrays["form_counts"], arrays["variant_counts"])
         readings = arrays["variant_readings"]
         if not (
-            arrays["sense_counts"].all()
+            len(self) > 0
+            and arrays["sense_counts"].all()
+            and arrays["form_counts"].all()
             and (arrays["variant_forms"] < forms).all()
             and ((readings < forms) | (readings == NO_READING)).all()
             and (arrays["sense_notes"] < len(self._strings["notes"])).all()

@@ -11,48 +11,10 @@ from .entries import Entry, Sense
 _ENGLISH = re.compile(r"[a-z]{3,}")
 _NOTE = re.compile(r" ?\([^)]*\)")
 _STOP_WORDS = frozenset(
-    [
-        "the",
-        "and",
-        "for",
-        "with",
-        "from",
-        "one",
-        "someone",
-        "something",
-        "etc",
-        "esp",
-        "usu",
-        "used",
-        "being",
-        "that",
-        "this",
-        "not",
-        "out",
-        "off",
-        "who",
-        "which",
-        "into",
-        "can",
-        "has",
-        "have",
-        "are",
-        "all",
-        "any",
-        "per",
-        "non",
-        "way",
-        "get",
-        "make",
-        "take",
-        "put",
-        "thing",
-        "person",
-        "oneself",
-        "about",
-        "over",
-        "down",
-    ]
+    _ENGLISH.findall(
+        "the and for with from one someone something etc esp usu used being that this not out off who which "
+        "into can has have are all any per non way get make take put thing person oneself about over down"
+    )
 )
 _SYNONYMS, _TRANSLATIONS, _COMPOUNDS = 3, 4, 4
 
@@ -68,11 +30,6 @@ def with_derived_cues(entries: Sequence[Entry], normalised: Callable[[str], str]
         yield entry
 
 
-def _priority(entry: Entry) -> float:
-    return max(form.priority for form in entry.spellings + entry.readings)
-
-
-@cache
 def _glosses(gloss: str | None) -> list[str]:
     return [each.removeprefix("to ") for each in _NOTE.sub("", gloss or "").lower().split("; ")]
 
@@ -87,12 +44,12 @@ class _Sources:
         self._glossed: dict[str, list[str]] = defaultdict(list)
         self._translation: dict[str, str] = {}
         self._compounds: dict[str, list[tuple[str, Entry]]] = defaultdict(list)
-        by_priority = [(entry.headword, entry) for entry in sorted(entries, key=_priority, reverse=True)]
+        by_priority = [(entry.headword, entry) for entry in sorted(entries, key=lambda e: -e.priority)]
         for word, entry in by_priority:
             self.written[word].append(entry)
             for gloss in _glosses(entry.senses[0].gloss):
                 self._glossed[gloss].append(word)
-            if _priority(entry):
+            if entry.priority:
                 self._translation.setdefault(_glosses(entry.senses[0].gloss)[0], word)
         for word, entry in by_priority:
             for cut in range(2, len(word) - 1):

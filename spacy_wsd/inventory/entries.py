@@ -1,5 +1,6 @@
 """A dictionary entry, as the readers of inventories give it and as users look it up."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 PARTS = (
@@ -57,10 +58,44 @@ class Entry(NamedTuple):
     @property
     def headword(self) -> str:
         """The usual way to write it."""
-        spellings = [form for form in self.spellings if not (form.hidden or form.irregular)]
-        in_kana = self.readings and (not spellings or "kana" in self.senses[0].marks)
-        forms = self.readings if in_kana else spellings or self.spellings
+        return self._usual(self.spellings, self.readings, self.senses[0])
+
+    @property
+    def priority(self) -> float:
+        """That of its commonest form."""
+        return max((form.priority for form in self.spellings + self.readings), default=0.0)
+
+    def headword_of(self, sense: Sense) -> str:
+        """The usual way to write it in one of its senses."""
+        readings = [form for form in self.readings if self.allows(sense, form.text)]
+        spellings = [form for form in self.spellings if self._fits(sense, form.text, readings)]
+        return self._usual(spellings, readings, sense)
+
+    def _fits(self, sense: Sense, spelling: str, readings: Sequence[Form]) -> bool:
+        can_be_read = not self.readings or any(form in readings for form in self.readings_of(spelling))
+        return can_be_read and self.allows(sense, spelling)
+
+    @staticmethod
+    def _usual(spellings: Sequence[Form], readings: Sequence[Form], sense: Sense) -> str:
+        regular = [form for form in spellings if not (form.hidden or form.irregular)]
+        in_kana = readings and (not regular or "kana" in sense.marks)
+        forms = readings if in_kana else regular or spellings
         return next((form.text for form in forms if not form.hidden), forms[0].text if forms else "")
+
+    def has(self, text: str) -> bool:
+        """Whether this is one of its spellings or readings."""
+        return any(form.text == text for form in self.spellings + self.readings)
+
+    def senses_of(self, text: str) -> list[Sense]:
+        """The senses that one of its spellings or readings can mean."""
+        return [sense for sense in self.senses if self.allows(sense, text)] or list(self.senses)
+
+    def reading_of(self, text: str, sense: Sense) -> str | None:
+        """The usual reading of one of its forms in one of its senses."""
+        forms = (
+            [form for form in self.readings if form.text == text] or self.readings_of(text) or self.readings
+        )
+        return min(forms, key=lambda form: not self.allows(sense, form.text)).text if forms else None
 
     def readings_of(self, spelling: str) -> list[Form]:
         """The readings that the entry allows for one of its spellings."""

@@ -91,6 +91,9 @@ class Lexicon:
         shares = self._entry_shares[positions_in(self._entries, word_and(words, numbers))]
         return np.where(words == UNKNOWN, UNKNOWN, shares)
 
-    def paraphrase(self, key: int) -> str | None:
+    def notes(self, key: int) -> SenseNotes:
+        """What is written of a sense. It is empty for a sense that is not listed."""
         [row] = self.sense_rows(np.array([key]))
-        return (self.paraphrases[row] or None) if row != UNKNOWN else None
+        if row == UNKNOWN:
+            return SenseNotes()
+        return SenseNotes(self.paraphrases[row], self.cues[row], self.sentences[row].splitlines())

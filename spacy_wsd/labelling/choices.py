@@ -1,6 +1,7 @@
 """The senses that a sheet's drop-down offers."""
 
 from ..formats.choices import choice
+from ..inventory.compiled import Inventory
 from ..model.knowledge import bundled_jmdict
 from ..model.term import LITERAL, Term
 from ..ranking.listed import word_options
@@ -12,14 +13,15 @@ def term_choices(name: str, term: Term) -> dict[str, str]:
     return own | dictionary_choices(name) if any(id_.startswith("jmdict:") for id_ in own) else own
 
 
-def dictionary_choices(name: str) -> dict[str, str]:
-    """JMdict's senses of the word, with the bundled model's paraphrases and its common senses first."""
-    if not (options := word_options(name, bundled_jmdict())):
+def dictionary_choices(name: str, inventory: Inventory | None = None) -> dict[str, str]:
+    """The word's senses in an inventory, by default JMdict, with paraphrases and the commonest first."""
+    inventory = inventory or bundled_jmdict()
+    if not (options := word_options(name, inventory)):
         return {}
     several_readings = len({option.reading for option in options}) > 1
     choices = {}
     for option in options:
         parts = several_readings and option.reading, option.paraphrase, option.gloss
         choices[option.sense] = choice(option.sense, " / ".join(part for part in parts if part))
-    is_phrase = any("expression" in entry.senses[0].parts for entry in bundled_jmdict().lookup(name))
+    is_phrase = any("expression" in entry.senses[0].parts for entry in inventory.lookup(name))
     return choices | ({LITERAL: LITERAL} if is_phrase else {})

@@ -22,6 +22,7 @@ from ..model.core import Model
 from ..model.folder import load_model
 from ..parsing.ginza import remembering_parses
 from ..progress import SILENT, Monitor
+from ..ranking.listed import bundled_examples, word_senses
 from ..records import Record
 from ..tagging.records import tag_records
 from ..tagging.tagger import Tagger
@@ -100,14 +101,13 @@ def suggest(
     names = strings(terms) or [name for name, term in loaded.terms.items() if term.is_own]
     if not names:
         raise InputError(f"{model} has no terms of your own. Name the dictionary's words with --term.")
-    _stored_terms(loaded, [n for n in names if n not in loaded.terms or not loaded.terms[n].is_own], model)
+    _known_terms(loaded, names, model)
     lines = []
     for name, seen in _pools(loaded, known_forms(loaded, names, ()), unlabelled, skip, column, monitor):
-        term = loaded.terms[name]
-        choices = term_choices(name, term)
-        probabilities = _probabilities(loaded, name, seen)
+        choices = _choices(loaded, name)
+        senses, probabilities = _probabilities(loaded, name, seen)
         for n in choose(seen, rows, probabilities):
-            guess, score = term.senses[probabilities[n].argmax()].id, float(probabilities[n].max())
+            guess, score = senses[probabilities[n].argmax()], float(probabilities[n].max())
             lines.append(Line(_record(name, seen.examples[n]), choices, guess, score))
     return _write(path, lines, "There is nothing left to label. Name more text with --unlabelled.")
 
@@ -123,14 +123,16 @@ def examples(
     """The stored examples by term and sense. `add` takes the sheet back corrected, and `remove` its rows."""
     path = output and check_sheet(output, overwrite)
     loaded = load_model(model)
+    if not (names := _known_terms(loaded, terms, model) or list(loaded.graphs)) and loaded.inventory:
+        raise InputError(f"{model} has no examples of your own. Name the dictionary's words with --term.")
     records = [
         _record(name, example)
-        for name in _stored_terms(loaded, terms, model)
-        for example in sorted(loaded.graphs[name].examples, key=lambda e: (not e.sense, e.sense))
+        for name in names
+        for example in sorted(_examples_of(loaded, name), key=lambda e: (not e.sense, e.sense))
         if example.sense or with_unlabelled
     ]
     if path:
-        choices = cache(lambda name: term_choices(name, loaded.terms[name]))
+        choices = cache(lambda name: _choices(loaded, name))
         write_worksheet(path, [Line(record, choices(record.lemma)) for record in records])
     return records
 
@@ -150,11 +152,30 @@ def check_rows(rows: int) -> None:
         raise InputError(f"The number of rows for a term must be from 1 to {MAX_POOL:,}, not {rows!r}.")
 
 
-def _stored_terms(model: Model, terms: Iterable[str], source: str | Path) -> list[str]:
+def _known_terms(model: Model, terms: Iterable[str], source: str | Path) -> list[str]:
     names = strings(terms)
-    if unknown := [name for name in names if name not in model.graphs]:
+    if unknown := [name for name in names if not (name in model.terms or _listed_keys(model, name))]:
         raise InputError(f"{source} has no examples of {', '.join(unknown)}. For a new term, use `start`.")
-    return names or list(model.graphs)
+    return names
+
+
+def _listed_keys(model: Model, name: str) -> dict[str, int]:
+    """The senses that the model's dictionary gives a word which is no own term, with the lexicon's keys."""
+    if not model.inventory or (name in model.terms and model.terms[name].is_own):
+        return {}
+    return {listed.sense.id: listed.sense.key for listed in word_senses(name, model.inventory)}
+
+
+def _examples_of(model: Model, name: str) -> list[Example]:
+    """The user's examples, or without any the bundled ones."""
+    if name in model.graphs:
+        return model.graphs[name].examples
+    return list(bundled_examples(_listed_keys(model, name)))
+
+
+def _choices(model: Model, name: str) -> dict[str, str]:
+    own = term_choices(name, model.terms[name]) if name in model.terms else {}
+    return own | dictionary_choices(name, model.inventory) if _listed_keys(model, name) else own
 
 
 def _pools(
@@ -174,7 +195,7 @@ def _pools(
     new = sample(map(other_spellings.look, records), forms, finder, cap=MAX_POOL)
     other_spellings.warn(EDIT_ADVICE if model.terms else "--term")
     for name in monitor.progress(list(forms), "Choosing"):
-        stored = model.graphs[name].examples if name in model.graphs else []
+        stored = _examples_of(model, name)
         labelled = [example for example in stored if example.sense]
         leads = [e for e in (*stored, *new.get(name, ())) if not e.sense and e.text not in skipped]
         taken = {example.place for example in labelled}
@@ -198,14 +219,18 @@ def _typical(name: str, seen: Observed, count: int, spellings: Sequence[str]) ->
         yield replace(_record(name, seen.examples[row]), fields=fields)
 
 
-def _probabilities(model: Model, name: str, seen: Observed) -> np.ndarray:
-    """(rows, senses). A table's descriptions have their say only in tagging, which needs another parse."""
-    term = model.terms[name]
-    if not model.is_table:
-        return term.probabilities(seen.features, model.settings.method)
+def _probabilities(model: Model, name: str, seen: Observed) -> tuple[list[str], np.ndarray]:
+    """The senses, and a row of their probabilities for each example.
+
+    An inventory has its say only in tagging, which needs another parse.
+    """
+    term = model.terms.get(name)
+    if term and term.is_own and not model.is_table:
+        return [sense.id for sense in term.senses], term.probabilities(seen.features, model.settings.method)
     records = (Record(example.text, example.start, example.end, name) for example in seen.examples)
-    scores = (dict(own[0].scores) for _, own in tag_records([Tagger(model)], records, only_marked=True))
-    return np.array([[own.get(sense.id, 0.0) for sense in term.senses] for own in scores])
+    scores = [dict(own[0].scores) for _, own in tag_records([Tagger(model)], records, only_marked=True)]
+    senses = list(dict.fromkeys(sense for own in scores for sense in own))
+    return senses, np.array([[own.get(sense, 0.0) for sense in senses] for own in scores])
 
 
 def _record(name: str, example: Example) -> Record:

@@ -37,7 +37,8 @@ class DescribedRanker:
 
     def _places_in_table(self, candidates: Candidates) -> dict[int, int]:
         """The table's entry for each option that has one. Each entry has one sense."""
-        entries = self._table.rows_with(candidates.options[0].lemma)
+        word = candidates.options[0].lemma  # which may also be the reading of another word
+        entries = [entry for entry in self._table.rows_with(word) if self._table.headwords[entry] == word]
         by_id = {self._table.ids[self._table.sense_bounds[entry]]: entry for entry in entries}
         return {
             n: by_id[option.sense] for n, option in enumerate(candidates.options) if option.sense in by_id

@@ -9,14 +9,12 @@ import pytest
 import spacy_wsd
 from spacy_wsd import InputError, Record
 from spacy_wsd.formats.marker import unmark
-from spacy_wsd.inventory.jmdict import JMdict
-from spacy_wsd.model.core import Model
-from spacy_wsd.model.folder import load_model, save_model
-from spacy_wsd.model.term import Term, TermSense
+from spacy_wsd.model.folder import load_model
+from spacy_wsd.model.knowledge import bundled_jmdict
 from spacy_wsd.tagging.records import tag_records
 from spacy_wsd.tagging.tagger import Tagger
 
-DRIVER, SCREWDRIVER = "jmdict:1088560.1", "jmdict:1088560.2"
+DRIVER, SCREWDRIVER, GOLF_CLUB = "jmdict:1088560.1", "jmdict:1088560.2", "jmdict:1088560.4"
 TOOL_EXAMPLES = ["【ドライバー】でねじを回す。", "工具箱から【ドライバー】を出して、ねじを外した。"]
 TOOL, PERSON = "【ドライバー】でねじを締めた。", "バスの【ドライバー】が運転する。"
 
@@ -112,24 +110,20 @@ def test_an_example_without_its_word_is_an_error(create):
 def test_another_edition_keeps_what_was_learned_under_its_own_ids(create, jmdict_text, tmp_path):
     text = "夜空に【星】が輝く。"
     bundled = found(text, "dictionary")
-    old = JMdict().entry_of(bundled.sense)
     number = bundled.sense.removeprefix("jmdict:").partition(".")[0]
     glosses = ["a new first sense", f"{bundled.gloss}; sun"]
     senses = "".join(f"<sense><pos>&n;</pos><gloss>{gloss}</gloss></sense>" for gloss in glosses)
     model = create("JMdict_e", jmdict_text((number, "ほし", f"<k_ele><keb>星</keb></k_ele>{senses}")))
     answer = found(text, model)
     assert (answer.sense, answer.gloss) == (f"jmdict-2030-01-02:{number}.2", glosses[1])
-    assert (answer.basis, answer.paraphrase) == ("examples", bundled.paraphrase)
-    kept = {(sense.id, sense.gloss) for sense in load_model(model).terms["星"].senses if sense.gloss}
-    assert kept & {sense[:2] for sense in old.senses}
-    assert all(pair in [sense[:2] for sense in JMdict().entry_of(pair[0]).senses] for pair in kept)
+    assert (answer.basis, answer.paraphrase) == (bundled.basis, bundled.paraphrase)
     new = f"jmdict-2030-01-02:{number}.1"
     spacy_wsd.add(
         model, labelled(new, "書類に【星】を発行した。", "経理が【星】を発行する。"), output=tmp_path
     )
     assert found("経理が書類の【星】を発行した。", tmp_path).gloss == glosses[0]
     assert found(text, tmp_path).sense == answer.sense
-    assert JMdict().entry_of(new) is None
+    assert bundled_jmdict().entry_of(new) is None
 
 
 def test_the_command(run, write, table_text, tmp_path):
@@ -148,13 +142,35 @@ def test_the_command(run, write, table_text, tmp_path):
         assert (result.returncode, message in result.stderr) == (1, True)
 
 
-@pytest.mark.parametrize("shares", [(), (TermSense(DRIVER, share=0.99), TermSense(SCREWDRIVER, share=0.01))])
-def test_examples_of_one_sense_change_only_the_contexts_like_them(tmp_path, shares):
-    save_model(Model(terms={"ドライバー": Term(shares)} if shares else {}, inventory=JMdict()), tmp_path)
-    assert found(TOOL, tmp_path).sense == DRIVER
-    spacy_wsd.add(tmp_path, labelled(SCREWDRIVER, *TOOL_EXAMPLES))
-    assert found(TOOL, tmp_path).gloss == "screwdriver"
-    assert found("宅配の【ドライバー】に挨拶した。", tmp_path).sense == DRIVER
+def test_an_example_that_the_dictionary_agrees_with_changes_no_other_answer(tmp_path):
+    spacy_wsd.add("dictionary", labelled(SCREWDRIVER, TOOL_EXAMPLES[0]), output=tmp_path)
+    for text in (TOOL, PERSON, "【ドライバー】で飛距離を伸ばす。"):
+        assert found(text, tmp_path).sense == found(text, "dictionary").sense
+
+
+def test_a_correction_changes_only_the_contexts_like_it(tmp_path):
+    assert found(TOOL, "dictionary").sense == SCREWDRIVER
+    spacy_wsd.add("dictionary", labelled(GOLF_CLUB, *TOOL_EXAMPLES), output=tmp_path)
+    assert found(TOOL, tmp_path).sense == GOLF_CLUB
+    assert found(PERSON, tmp_path).sense == DRIVER
+
+
+def test_a_tables_reading_does_not_bring_in_another_words_senses(create):
+    rows = "単語,読み,語義ID,意味\nはし,,1,食事に使う棒\nはし,,2,紙の隅\n橋,はし,1,川を渡る道\n"
+    answer = found("弁当を【はし】で食事する。", create("a.csv", rows))
+    assert (answer.gloss, answer.reading) == ("食事に使う棒", None)
+
+
+def test_the_bundled_words_can_be_listed_and_suggested(tmp_path):
+    listed = spacy_wsd.examples("dictionary", terms=["ドライバー"])
+    assert {record.text[record.start : record.end] for record in listed} == {"ドライバー"}
+    assert {(DRIVER,), (SCREWDRIVER,)} <= {record.senses for record in listed}
+    with pytest.raises(InputError, match="--term"):
+        spacy_wsd.examples("dictionary")
+    texts = [{"text": text} for text in ("ドライバーでねじを締めた。", "猫が鳴く。")]
+    [row] = spacy_wsd.suggest("dictionary", tmp_path / "a.csv", unlabelled=texts, terms=["ドライバー"])
+    assert row.text == texts[0]["text"]
+    assert SCREWDRIVER in (tmp_path / "a.csv").read_text("utf-8-sig")
 
 
 def test_examples_change_a_copy_of_the_bundled_model(run, write, tmp_path):

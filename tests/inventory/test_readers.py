@@ -7,10 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
-from spacy_wsd.inventory.listed import ListedInventory
 
 from spacy_wsd import InputError
-from spacy_wsd.inventory.entries import Entry, Form, Sense
+from spacy_wsd.inventory.entries import Form, Sense
 from spacy_wsd.inventory.jmdict_xml import read_jmdict
 from spacy_wsd.inventory.table import read_sense_table
 from spacy_wsd.inventory.wordnet import read_wordnet
@@ -63,12 +62,19 @@ def test_jmdict_codes_languages_and_edition(write, jmdict_text):
         '<sense><gloss xml:lang="ger">Katze</gloss></sense>'
         '<sense><stagr>ねこ</stagr><gloss xml:lang="eng">d</gloss></sense>'
     )
-    ((number, entry),) = read_jmdict(write("JMdict", jmdict_text((7, "ねこ", senses)).encode("utf-16")))
-    assert (number, entry.readings) == (7, (Form("ねこ"),))
+    (entry,) = read_jmdict(write("JMdict", jmdict_text((7, "ねこ", senses)).encode("utf-16")))
+    assert (entry.number, entry.readings) == (7, (Form("ねこ"),))
+    noun = {"parts": ("noun",), "grammar": ("noun (common) (futsuumeishi)",)}
+    in_kana = {"marks": ("kana",), "usage": ("word usually written using kana alone",)}
     assert entry.senses == (
-        Sense("jmdict-2030-01-02:7.1", "a & b; c", None, ("noun",), ("kana",)),
-        Sense("jmdict-2030-01-02:7.3", "d", None, ("noun",), (), ("ねこ",)),
+        Sense("jmdict-2030-01-02:7.1", "a & b; c", **noun, **in_kana),
+        Sense("jmdict-2030-01-02:7.3", "d", only=("ねこ",), **noun),
     )
+
+
+def test_the_edition_may_be_an_attribute(write, jmdict_text):
+    text = jmdict_text(CAT).replace("<JMdict>", '<JMdict created="2031-04-05" version="2.0">')
+    assert [entry.senses[0].id for entry in read_jmdict(write("JMdict", text))] == ["jmdict-2031-04-05:1.1"]
 
 
 @pytest.mark.parametrize(
@@ -206,7 +212,7 @@ def test_a_damaged_file_is_read_or_refused_by_name(write, wordnet_text, table_te
     text, read, is_whole = {
         "table": (table_text, read_sense_table, lambda sense: sense.word and sense.id),
         "wordnet": (wordnet_text, read_wordnet, lambda synset: synset.words and all(synset.words)),
-        "jmdict": (jmdict_text(CAT), read_jmdict, lambda pair: pair[1].headword and pair[1].senses[0].gloss),
+        "jmdict": (jmdict_text(CAT), read_jmdict, lambda entry: entry.headword and entry.senses[0].gloss),
     }[kind]
     data = bytearray(text.encode())
     for position, length, new in edits:
@@ -216,12 +222,3 @@ def test_a_damaged_file_is_read_or_refused_by_name(write, wordnet_text, table_te
         assert all(map(is_whole, read(write("damaged", bytes(data)))))
     except InputError as error:
         assert "damaged:" in str(error)
-
-
-@quick
-@given(st.lists(st.text("a\t\n1手", max_size=3), max_size=8), st.text("a\t\n1手", max_size=3))
-def test_lookup_finds_exactly_the_entries_with_the_form(forms, wanted):
-    entries = [Entry((Form(form),), (), (Sense(f"x{n}", "g"),)) for n, form in enumerate(forms)]
-    inventory = ListedInventory.of("jmdict", entries)
-    assert inventory.lookup(wanted) == [entry for entry in entries if entry.headword == wanted]
-    assert [inventory.entry_of(entry.senses[0].id) for entry in entries] == entries

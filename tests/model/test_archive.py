@@ -9,15 +9,16 @@ import tracemalloc
 import zipfile
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
-from spacy_wsd.inventory.listed import ListedInventory
 
 import spacy_wsd
 from spacy_wsd import ModelError
 from spacy_wsd.features.dense import WordVectors
 from spacy_wsd.inventory.entries import Entry, Form, Sense
+from spacy_wsd.inventory.packing import compile_inventory
 from spacy_wsd.learners import planetoid
 from spacy_wsd.model import archive
 from spacy_wsd.model.archive import FORMAT, model_from_bytes, model_to_bytes
@@ -107,7 +108,8 @@ def is_refused(data, tokens):
     try:
         loaded = model_from_bytes(data)
         tagger = Tagger(loaded)
-        answers = [*tagger.find(tokens)[0], *filter(None, tagger.answer(tokens, [Mark(0, 0, 1, "手")]))]
+        found, marked = tagger.answers(tokens, [(0, Mark(0, 1, "手"))])
+        answers = [*found[0], *filter(None, marked)]
     except ModelError as error:
         assert len(str(error)) < 400
         return True
@@ -122,7 +124,7 @@ def test_a_sound_model_is_read_back_as_it_was(model, tokens):
     data = model_to_bytes(model)
     assert not is_refused(data, tokens)
     assert model_to_bytes(model_from_bytes(data)) == data
-    assert Tagger(model_from_bytes(data)).find(tokens) == Tagger(model).find(tokens)
+    assert Tagger(model_from_bytes(data)).answers(tokens) == Tagger(model).answers(tokens)
 
 
 def test_a_cut_or_corrupted_file(model, tokens):
@@ -177,20 +179,28 @@ def test_a_damaged_store_stops_changes_but_not_tagging(model, tokens):
 
 
 def test_a_damaged_inventory(tokens):
-    entry = Entry((Form("手"),), (Form("て"),), (Sense("jmdict:1.1", "hand"), Sense("jmdict:1.2", "means")))
-    members = members_of(Model(inventory=ListedInventory.of("jmdict", [entry])))
+    senses = Sense("jmdict:1.1", "hand", cues=("を:洗う",)), Sense("jmdict:1.2", "means")
+    inventory = compile_inventory("jmdict", [Entry((Form("手"),), (Form("て"),), senses)])
+    members = members_of(Model(inventory=inventory))
     header = json.loads(members["model.json"])
     assert not is_refused(zipped(members), tokens)
     changed = list(variants(header["inventory"]))
+    headers = (json.dumps(header | {"inventory": each}) for each in random.Random(0).sample(changed, 240))
+    assert sum(is_refused(zipped(members | {"model.json": each}), tokens) for each in headers) > 120
+
+
+def test_a_damaged_inventory_of_format_1(tokens):
+    with zipfile.ZipFile(Path(__file__).with_name("stored") / "format-1/table/model.zip") as stored:
+        members = {name: stored.read(name) for name in stored.namelist()}
+    header = json.loads(members["model.json"])
+    changed = list(variants(header["terms"]["バッチ"]))
+    headers = [header | {"terms": {"手": each}} for each in random.Random(0).sample(changed, 60)]
     for key in ("entries", "senses"):  # which are JSON within JSON
         first, *rest = header["inventory"][key]
-        changed += [
-            header["inventory"] | {key: [json.dumps(each), *rest]} for each in variants(json.loads(first))
-        ]
-    headers = (json.dumps(header | {"inventory": each}) for each in changed)
-    assert (
-        sum(is_refused(zipped(members | {"model.json": each}), tokens) for each in headers) > len(changed) / 2
-    )
+        for each in random.Random(0).sample(list(variants(json.loads(first))), 60):
+            headers.append(header | {"inventory": header["inventory"] | {key: [json.dumps(each), *rest]}})
+    refused = [is_refused(zipped(members | {"model.json": json.dumps(each)}), tokens) for each in headers]
+    assert sum(refused) > len(refused) / 2
 
 
 def test_a_newer_format_asks_for_an_upgrade():

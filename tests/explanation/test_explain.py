@@ -34,6 +34,21 @@ def test_a_token_of_the_dictionary(nlp):
     assert spacy_wsd.explain(token.doc[-1]) == []
 
 
+def test_the_cue_words_that_matched(run):
+    text = "今日は晴れだ。" * 100 + TEXT
+    [explanation] = spacy_wsd.explain(text, "ドライバー")
+    assert all(text[cue.start : cue.end] == cue.word for cue in explanation.cues)
+    assert ("ねじ", 1) in [(cue.word, cue.similarity) for cue in explanation.cues]
+    assert "晴れ" not in [cue.word for cue in explanation.cues]
+    assert "cue word of the sense" in run("explain", TEXT, "ドライバー").stdout
+
+
+def test_an_idiom_is_weighed_against_its_literal_reading():
+    [explanation] = spacy_wsd.explain("いたずらな弟に【手を焼い】た。")
+    assert {near.sense for near in explanation.nearest} == {explanation.answer.sense, "literal"}
+    assert "literal" in [sense.id for sense in explanation.senses]
+
+
 def test_ways_of_naming_the_word(starter_model):
     def spans(*arguments):
         return [each.answer[:2] for each in spacy_wsd.explain(*arguments, model=starter_model)]
