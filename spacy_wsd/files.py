@@ -51,7 +51,11 @@ def put_in_place(draft: Path, path: Path) -> None:
         return
     if path.exists():
         _copy_access(path, draft)
-    draft.replace(path.resolve() if path.is_symlink() else path)
+    try:
+        draft.replace(path.resolve() if path.is_symlink() else path)
+    except PermissionError as error:  # Windows does not replace a file that is open.
+        advice = "Permission denied (if the file is open in Excel or another program, close it)"
+        raise PermissionError(error.errno, advice, str(path)) from error
 
 
 def remove_drafts(path: Path) -> None:

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from spacy_wsd.corpus.journal import Piece, journal_of
+from spacy_wsd.errors import WsdError
 from spacy_wsd.files import replacing
 
 
@@ -55,6 +56,16 @@ def test_links_are_kept(write, tmp_path, link):
     link(target, path := tmp_path / "a.jsonl")
     write(path)
     assert (path.samefile(target), target.read_bytes()) == (True, b"new")
+
+
+def test_a_file_that_another_program_holds_is_named(write, tmp_path, monkeypatch):
+    def refuse(*_):
+        raise PermissionError(13, "Access is denied")
+
+    monkeypatch.setattr(os, "replace", refuse)
+    with pytest.raises((PermissionError, WsdError), match="open in Excel") as caught:
+        write(tmp_path / "a.jsonl")
+    assert "a.jsonl" in str(caught.value)
 
 
 def test_a_pipe_is_written_to(write, tmp_path):

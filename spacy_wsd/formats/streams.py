@@ -104,7 +104,11 @@ def decoded_lines(stream: IO[bytes], *, name: str | Path) -> Iterator[str]:
     A damaged line does not end the file: it is yielded, and fails `is_text`. A file that starts as binary
     data does, or that has more damaged lines than whole ones at its start, is refused.
     """
-    head = stream.read(_SAMPLE_BYTES) + stream.readline(3 * MAX_LINE_CHARACTERS)
+    head = stream.read(_SAMPLE_BYTES)
+    rest_of_line = stream.readline(3 * MAX_LINE_CHARACTERS + 3)
+    if len(rest_of_line) == 3 * MAX_LINE_CHARACTERS + 3 and b"\r" not in rest_of_line:
+        raise _too_long(name, head.count(b"\n") + 1)
+    head += rest_of_line
     # An odd byte at the end is half of a UTF-16 line feed.
     sample = head.removesuffix(b"\n") if len(head) % 2 else head
     match = from_bytes(sample, cp_isolation=list(_ENCODINGS), threshold=1.0).best()
@@ -116,15 +120,19 @@ def decoded_lines(stream: IO[bytes], *, name: str | Path) -> Iterator[str]:
     try:
         while line := text.readline(MAX_LINE_CHARACTERS + 1):
             if len(line) > MAX_LINE_CHARACTERS:
-                raise InputError(
-                    f"{name}:{number}: the line is longer than {MAX_LINE_CHARACTERS:,} characters. "
-                    "Put one sentence or paragraph on each line."
-                )
+                raise _too_long(name, number)
             # Files that were joined end to end have byte order marks further down, too.
             yield line.removeprefix("\ufeff")
             number += 1
     except UnicodeError as error:
         raise InputError(f"{name}: {NOT_TEXT}.") from error
+
+
+def _too_long(name: str | Path, number: int) -> InputError:
+    return InputError(
+        f"{name}:{number}: the line is longer than {MAX_LINE_CHARACTERS:,} characters. "
+        "Put one sentence or paragraph on each line."
+    )
 
 
 def _check_readable(sample: bytes, encoding: str, name: str | Path) -> None:

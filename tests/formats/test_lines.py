@@ -76,6 +76,8 @@ def test_limits_and_damage_are_named(tmp_path, monkeypatch):
     monkeypatch.setattr(streams, "MAX_LINE_CHARACTERS", 10)
     with pytest.raises(InputError, match=r"a\.txt:2: the line is longer than 10"):
         read(tmp_path / "a.txt", "短い\n" + "長" * 11)
+    with pytest.raises(InputError, match=r"a\.txt:2: the line is longer than 10"):
+        read(tmp_path / "a.txt", "短い\n" + "長" * 100_000)
 
 
 def test_a_folder_gives_its_visible_files_and_its_name(tmp_path):
