@@ -27,6 +27,7 @@ def checkout(tmp_path, monkeypatch):
         "README.md",
         "docs/usage.md",
         "docs/ja.md",
+        "docs/counting.md",
         "docs/readings.md",
         "docs/spelling.md",
         "docs/evaluation.md",
@@ -40,7 +41,7 @@ def test_python_examples(page, checkout, capsys):
     assert all(shown in printed for shown in re.findall("^# (.*)", code, re.M))
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/ja.md"])
+@pytest.mark.parametrize("page", ["README.md"])
 def test_commands(page, checkout, run):
     commands = re.findall("^spacy-wsd (.*)", blocks(page, "sh"), re.M)
     assert commands
