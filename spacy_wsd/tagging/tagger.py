@@ -14,6 +14,7 @@ from ..ranking.described import DescribedRanker
 from ..ranking.protocol import Ranked, Ranker
 from ..ranking.shared import shared_ranker
 from ..records import Answer
+from .dictionary_vote import VotedRanker
 from .dictionary_words import DictionaryWords
 from .overlaps import merge
 from .own_terms import OwnTerms
@@ -47,7 +48,7 @@ class Tagger:
         self.model = model
         self.threshold = threshold
         inventory, self.dictionary = model.inventory, None
-        ranker: Ranker[Sequence[Question]] = ExampleRanker(model)
+        ranker: Ranker[Sequence[Question]] = VotedRanker(ExampleRanker(model))
         if inventory:
             knowledge = bundled_knowledge()
             shared = shared_ranker(inventory, knowledge, encoder=model.settings.encoder)

@@ -7,6 +7,7 @@ from itertools import chain
 
 from ..errors import InputError
 from ..finding.terms import TermFinder, forms_of_name
+from ..learners import DEFAULT_METHOD
 from ..learners.graph import Example, dump_graphs
 from ..model.core import Model
 from ..model.knowledge import bundled_knowledge
@@ -19,6 +20,7 @@ from .fitting import fit_terms
 from .observed import Observed, observe
 from .placement import known_forms
 from .sample import example_of, observe_leads, rank, sample
+from .votes import with_vote
 
 _ROWS_FITTED_TOGETHER = 40_000  # about 250 MB of features
 
@@ -128,6 +130,8 @@ def _refit(model: Model, plans: Mapping[str, _Plan], finder: TermFinder | None, 
         monitor.observed(observed)
         own = [name for name, seen in observed.items() if has_only_examples(model, name, seen)]
         for name, (term, graphs[name]) in fit_terms(observed, model.settings, own=own).items():
+            if name in own and model.settings.method == DEFAULT_METHOD and not model.is_table:
+                term = with_vote(name, term, observed[name].examples)
             terms[name] = describe(model, name, term, observed[name], plans[name].glosses)
             if not terms[name].is_own:
                 terms[name] = as_corrections(model, terms[name], observed[name])
