@@ -15,18 +15,20 @@ if TYPE_CHECKING:
     from .explanation.request import explain
     from .labelling.checking import check
     from .labelling.sheets import examples, start, suggest
+    from .lookup.dictionary import Dictionary
     from .parsing.ginza import accelerate
     from .pipeline.display import render
     from .pipeline.loading import load
     from .readings.alignment import furigana
     from .reports.report import report
     from .training.folders import add, edit, rebuild, remove, train
-    from .training.inventories import create_dictionary
+    from .training.inventories import create_dictionary, update_dictionary
     from .training.sharing import export
 
 # spaCy imports this package for every pipeline in the environment, so the rest is imported on use.
 _MODULES = {
     "Cooccurrence": "cooccurrence.corpus",
+    "Dictionary": "lookup.dictionary",
     "SenseCooccurrence": "cooccurrence.tagged_corpus",
     "accelerate": "parsing.ginza",
     "add": "training.folders",
@@ -49,10 +51,12 @@ _MODULES = {
     "tag": "corpus.run",
     "tag_stream": "corpus.run",
     "train": "training.folders",
+    "update_dictionary": "training.inventories",
 }
 __all__ = [
     "Answer",
     "Cooccurrence",
+    "Dictionary",
     "InputError",
     "ModelError",
     "Record",
@@ -80,6 +84,7 @@ __all__ = [
     "tag",
     "tag_stream",
     "train",
+    "update_dictionary",
 ]
 
 

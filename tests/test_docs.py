@@ -29,6 +29,7 @@ def checkout(tmp_path, monkeypatch):
         "docs/ja.md",
         "docs/counting.md",
         "docs/readings.md",
+        "docs/lookup.md",
         "docs/spelling.md",
         "docs/evaluation.md",
     ],

@@ -1,13 +1,19 @@
 """``spacy-wsd dictionary``: making models that tag every word."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from .options import Overwrite
 from .progress import progress
 from .tables import show
+
+if TYPE_CHECKING:
+    from ..model.core import Model
+
+Folder = Annotated[Path, typer.Option("--output", "-o", help="The folder to write.")]
+Encoder = Annotated[bool, typer.Option("--encoder", help="Add a transformer, which is slower.")]
 
 app = typer.Typer(help="Make a model that tags every word.", no_args_is_help=True)
 
@@ -20,8 +26,8 @@ def create(
             metavar="FILE", help="Japanese WordNet's tab file, JMdict's XML or a table of senses."
         ),
     ],
-    output: Annotated[Path, typer.Option("--output", "-o", help="The folder to write.")],
-    encoder: Annotated[bool, typer.Option("--encoder", help="Add a transformer, which is slower.")] = False,
+    output: Folder,
+    encoder: Encoder = False,
     overwrite: Overwrite = False,
 ) -> None:
     """Make a model that tags the words of another dictionary, or of your own table."""
@@ -31,14 +37,48 @@ def create(
     model = create_dictionary(
         inventory, output, encoder=encoder, overwrite=overwrite, monitor=Monitor(progress)
     )
-    senses = len(model.inventory.ids) if model.inventory else 0
-    learned = sum(term.has_examples for term in model.terms.values())
-    typer.echo(f"{output}: {senses:,} senses. Words trained on examples: {learned:,}.")
+    _summarise(model, output)
+
+
+@app.command()
+def update(
+    output: Folder,
+    url: Annotated[str | None, typer.Option(help="By default, EDRDG's JMdict_e.gz over https.")] = None,
+    encoder: Encoder = False,
+    overwrite: Overwrite = False,
+) -> None:
+    """Download the current JMdict, and make a model that tags its words with all the bundled knowledge."""
+    from ..inventory.download import JMDICT_URL
+    from ..progress import Monitor
+    from ..training.inventories import update_dictionary
+
+    model = update_dictionary(
+        output, url=url or JMDICT_URL, encoder=encoder, overwrite=overwrite, monitor=Monitor(progress)
+    )
+    _summarise(model, output)
+    typer.echo("JMdict is the property of EDRDG, and is used under CC BY-SA 4.0.")
+
+
+def _summarise(model: Model, output: Path) -> None:
+    from ..model.knowledge import bundled_knowledge
+
+    assert model.inventory
+    ids = model.inventory.ids
+    if model.inventory.kind == "jmdict":
+        kept = bundled_knowledge().lexicon.coverage(model.inventory.arrays["keys"])
+        typer.echo(f"{output}: {len(ids):,} senses, with ids such as {ids[0]}.")
+        typer.echo(
+            f"The bundled knowledge carries over for {kept.senses:.1%} of the senses that it describes, "
+            f"and for {kept.uses:.1%} of their words' uses."
+        )
+    else:
+        learned = sum(term.has_examples for term in model.terms.values())
+        typer.echo(f"{output}: {len(ids):,} senses. Words trained on examples: {learned:,}.")
 
 
 @app.command()
 def build(
-    output: Annotated[Path, typer.Option("--output", "-o", help="The folder to write.")],
+    output: Folder,
     assets: Path = Path("assets"),
     corpus: Annotated[Path, typer.Option(help="The folder that `corpora build` filled.")] = Path("corpus"),
 ) -> None:

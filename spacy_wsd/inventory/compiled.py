@@ -79,7 +79,10 @@ class Inventory:
             return None
         if self.kind == "wordnet":  # a synset belongs to no one word
             return Entry((), (), (self.sense(row),))
-        return self.entry(int(self.sense_bounds.searchsorted(row, "right")) - 1)
+        return self.entry_holding(row)
+
+    def entry_holding(self, sense_row: int) -> Entry:
+        return self.entry(int(self.sense_bounds.searchsorted(sense_row, "right")) - 1)
 
     def sense_row(self, sense: str) -> int:
         """The position of a sense id, or -1."""

@@ -22,7 +22,7 @@ def describing(words: Iterable[str]) -> tuple[str, ...]:
 def split_cues(text: str) -> tuple[str, ...]:
     """Read a list such as ``薄い を:バター 生地 に:肌``, in which a case holds until the next one."""
     cues, case = [], ""
-    for item in re.split(r"[\s、,，]+", text.replace("：", ":")):
+    for item in re.split(r"[\s、,，;；|]+", text.replace("：", ":")):
         marker, _, word = item.rpartition(":")
         case = f"{marker}:" if marker in CASES else case
         if word:
@@ -37,6 +37,11 @@ def kind_and_word(cue: str) -> tuple[int, str]:
 
 def normalised_cues(cues: Iterable[str], normalised: Callable[[str], str]) -> tuple[str, ...]:
     return tuple(_cue(kind, normalised(word)) for kind, word in map(kind_and_word, cues))
+
+
+def cues_by_word(cues: Iterable[str], words_of: Callable[[str], Iterable[str]]) -> tuple[str, ...]:
+    """Cues are compared with single words, so one of several words becomes a cue for each."""
+    return tuple(_cue(kind, word) for kind, text in map(kind_and_word, cues) for word in words_of(text))
 
 
 def _cue(kind: int, word: str) -> str:

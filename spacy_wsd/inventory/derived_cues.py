@@ -1,21 +1,13 @@
 """Cue words that JMdict gives for free, for the senses that nobody has written any for."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 from .cues import describing
 from .entries import Entry, Sense
+from .glosses import english_words, plain_glosses
 
-_ENGLISH = re.compile(r"[a-z]{3,}")
-_NOTE = re.compile(r" ?\([^)]*\)")
-_STOP_WORDS = frozenset(
-    _ENGLISH.findall(
-        "the and for with from one someone something etc esp usu used being that this not out off who which "
-        "into can has have are all any per non way get make take put thing person oneself about over down"
-    )
-)
 _SYNONYMS, _TRANSLATIONS, _COMPOUNDS = 3, 4, 4
 
 
@@ -30,14 +22,6 @@ def with_derived_cues(entries: Sequence[Entry], normalised: Callable[[str], str]
         yield entry
 
 
-def _glosses(gloss: str | None) -> list[str]:
-    return [each.removeprefix("to ") for each in _NOTE.sub("", gloss or "").lower().split("; ")]
-
-
-def _english(sense: Sense) -> list[str]:
-    return [word for word in _ENGLISH.findall((sense.gloss or "").lower()) if word not in _STOP_WORDS]
-
-
 class _Sources:
     def __init__(self, entries: Sequence[Entry]) -> None:
         self.written: dict[str, list[Entry]] = defaultdict(list)
@@ -47,10 +31,10 @@ class _Sources:
         by_priority = [(entry.headword, entry) for entry in sorted(entries, key=lambda e: -e.priority)]
         for word, entry in by_priority:
             self.written[word].append(entry)
-            for gloss in _glosses(entry.senses[0].gloss):
+            for gloss in plain_glosses(entry.senses[0].gloss):
                 self._glossed[gloss].append(word)
             if entry.priority:
-                self._translation.setdefault(_glosses(entry.senses[0].gloss)[0], word)
+                self._translation.setdefault(plain_glosses(entry.senses[0].gloss)[0], word)
         for word, entry in by_priority:
             for cut in range(2, len(word) - 1):
                 if (left := word[:cut]) in self.written and (right := word[cut:]) in self.written:
@@ -59,15 +43,17 @@ class _Sources:
 
     def cues(self, entry: Entry, sense: Sense) -> list[str]:
         """Synonyms, translations of the gloss and field, and the partners in compounds that use the sense."""
-        word, english = entry.headword, _english(sense)
-        synonyms = [other for gloss in _glosses(sense.gloss) for other in self._glossed.get(gloss, ())[:2]]
+        word, english = entry.headword, english_words(sense.gloss)
+        synonyms = [
+            other for gloss in plain_glosses(sense.gloss) for other in self._glossed.get(gloss, ())[:2]
+        ]
         field = sense.usage[-1:] if "field" in sense.marks else ()
         translations = [self._translation.get(each, word) for each in (*field, *english)]
-        own = set(english).difference(*(_english(other) for other in entry.senses if other is not sense))
+        own = set(english).difference(*(english_words(s.gloss) for s in entry.senses if s is not sense))
         partners = [
             partner
             for partner, compound in self._compounds.get(word, ())
-            if not own.isdisjoint(_english(compound.senses[0]))
+            if not own.isdisjoint(english_words(compound.senses[0].gloss))
         ]
         lists = (synonyms, _SYNONYMS), (translations, _TRANSLATIONS), (partners, _COMPOUNDS)
         return [cue for cues, most in lists for cue in [c for c in dict.fromkeys(cues) if c != word][:most]]

@@ -25,6 +25,13 @@ class SenseNotes(NamedTuple):
     """Each has its word in [brackets]."""
 
 
+class Coverage(NamedTuple):
+    senses: float
+    """The part of the lexicon's senses, from 0 to 1."""
+    uses: float
+    """The same with each sense weighted by its share of its word's uses."""
+
+
 def word_and(words: np.ndarray, keys: np.ndarray) -> np.ndarray:
     """A word's number and a 32-bit key as one number."""
     return words.astype(np.int64) << 32 | keys
@@ -90,6 +97,14 @@ class Lexicon:
         """The same for whole entries, and `UNKNOWN` where the word is."""
         shares = self._entry_shares[positions_in(self._entries, word_and(words, numbers))]
         return np.where(words == UNKNOWN, UNKNOWN, shares)
+
+    def coverage(self, keys: np.ndarray) -> Coverage:
+        """How much of the lexicon serves an edition whose senses have these keys."""
+        listed = self._uses & 0xFFFFFFFF
+        is_sense = listed % 100 > 0
+        listed, shares = listed[is_sense], self._shares[:-1][is_sense]
+        of_uses = np.average(np.isin(listed, keys), weights=shares)
+        return Coverage(float(np.isin(np.unique(listed), keys).mean()), float(of_uses))
 
     def notes(self, key: int) -> SenseNotes:
         """What is written of a sense. It is empty for a sense that is not listed."""

@@ -18,6 +18,7 @@ from ..formats.marker import unmark
 from ..formats.streams import read_lines, suffix_of
 from ..formats.tables import WORKBOOK_SUFFIXES
 from ..records import Record
+from .cues import split_cues
 
 logger = logging.getLogger(__name__)
 
@@ -27,6 +28,7 @@ MAX_WORD_CHARACTERS = 100
 _NAMES = {
     "word": f"{COLUMN_NAMES['lemma']} 表記 用語名",
     "reading": "reading 読み よみ 読み方 よみがな 読み仮名 ふりがな フリガナ ヨミ kana",
+    "cues": "cues cue cuewords cueword keywords 手がかり 手掛かり 手がかり語 手掛かり語 関連語 共起語",
     "english": "english 英訳 英語",
     "gloss": f"{COLUMN_NAMES['gloss']} 解説 内容 語義 sense",
     "id": "senseid 語義id 語義番号 意味番号 senseno sensenumber senselabel 語義ラベル "
@@ -84,7 +86,7 @@ class _Header:
                 self.columns[column] = free[0]
         self.known = {*self.columns.values(), *self.examples}
         self.repeated = [row.values[n] for n in self.columns.values() if names.count(names[n]) > 1]
-        usable = "word" in self.columns and self.columns.keys() - {"word", "reading"}
+        usable = "word" in self.columns and self.columns.keys() - {"word", "reading", "cues"}
         self.score = len(self.known) if usable else 0
 
 
@@ -148,12 +150,14 @@ def _sense(row: Cells, header: _Header, above: TableSense | None, origin: str) -
     if not 0 < len(word) <= MAX_WORD_CHARACTERS:
         raise InputError(f"needs a word of up to {MAX_WORD_CHARACTERS} characters")
     label = cells["id"] or cells["gloss"] or cells["paraphrase"] or cells["english"]
-    if not label and above and word == above.word and any(examples):
+    if not label and above and word == above.word and any([*examples, cells["cues"]]):
         label = above.id
     if not label:
         raise InputError(f"gives {word} neither a gloss nor a sense id")
     definitions = filter(None, (cells["english"], cells["gloss"], cells["paraphrase"]))
-    sense = TableSense(word, label, next(definitions, ""), "; ".join(definitions), reading, origin)
+    sense = TableSense(
+        word, label, next(definitions, ""), "; ".join(definitions), reading, origin, split_cues(cells["cues"])
+    )
     texts = filter(None, map(str.strip, "\n".join(examples).splitlines()))
     sense.examples = [unmark(Record(text, lemma=word, senses=(label,), origin=origin)) for text in texts]
     return sense
@@ -178,4 +182,5 @@ def _merged(first: TableSense, later: TableSense) -> TableSense:
             )
         first.gloss, first.paraphrase = first.gloss or later.gloss, first.paraphrase or later.paraphrase
         first.examples += later.examples
+        first.cues += later.cues
     return first

@@ -1,5 +1,6 @@
 """Opening models that earlier releases stored. Each step takes a header to the next format."""
 
+import logging
 import re
 import zlib
 from collections.abc import Callable, Iterator
@@ -15,7 +16,11 @@ from ..inventory.entries import Entry, Form, Sense
 from ..inventory.packing import compile_inventory
 from ..learners.graph import dump_graphs, load_graphs
 from .array_pool import ArrayPool
-from .knowledge import DATA, bundled_jmdict
+from .knowledge import DATA, bundled_jmdict, bundled_knowledge
+
+logger = logging.getLogger(__name__)
+
+_MANY_ENTRIES = 20_000
 
 
 class Stored(NamedTuple):
@@ -43,6 +48,11 @@ def _from_format_1(stored: Stored) -> Stored:
             {name: graph for name, graph in load_graphs(store).items() if name in terms}
         )
     if isinstance(inventory, dict):
+        if len(inventory["entries"]) > _MANY_ENTRIES:
+            logger.warning(
+                "This model's dictionary is converted from format 1 each time it is opened, which is slow. "
+                "To convert it for good, run `spacy-wsd rebuild` on it."
+            )
         arrays = compile_inventory(inventory["kind"], _entries(inventory)).arrays
         inventory = {"kind": inventory["kind"], "arrays": pool.places(arrays)}
     header = {
@@ -89,7 +99,7 @@ def _entries(inventory: dict[str, Any]) -> Iterator[Entry]:
     if inventory["kind"] != "jmdict":
         return entries
     numbered = (entry._replace(number=int(re.split("[:.]", entry.senses[0].id)[1])) for entry in entries)
-    return with_keys(numbered, bundled_jmdict())
+    return with_keys(numbered, bundled_jmdict(), bundled_knowledge().lexicon)
 
 
 _STEPS: dict[int, Callable[[Stored], Stored]] = {1: _from_format_1}

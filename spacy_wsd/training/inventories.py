@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from ..errors import InputError
 from ..features.views import DEFAULT_ENCODER
@@ -12,8 +13,9 @@ from ..formats.inputs import input_files
 from ..formats.labels import check_labelled
 from ..formats.streams import open_bytes
 from ..inventory.compiled import Inventory, Kind
-from ..inventory.cues import describing, normalised_cues
+from ..inventory.cues import cues_by_word, describing
 from ..inventory.derived_cues import with_derived_cues
+from ..inventory.download import JMDICT_URL, download
 from ..inventory.editions import with_keys
 from ..inventory.entries import Entry, Form, Sense
 from ..inventory.jmdict_xml import read_jmdict
@@ -22,7 +24,7 @@ from ..inventory.table import TableSense, read_sense_table
 from ..inventory.wordnet import Synset, read_wordnet
 from ..model.core import Model
 from ..model.folder import check_destination, save_model
-from ..model.knowledge import bundled_jmdict
+from ..model.knowledge import bundled_jmdict, bundled_knowledge
 from ..model.settings import Settings
 from ..model.term import Term, TermSense
 from ..parsing.sudachi import normalised
@@ -52,14 +54,32 @@ def create_dictionary(
     check_destination(Path(output).expanduser(), overwrite=overwrite)
     settings = Settings(encoder=DEFAULT_ENCODER if encoder else None)
     if kind == "jmdict":
-        if not (entries := list(monitor.progress(read_jmdict(path), "Reading"))):
-            raise InputError(f"{path}: found no entry with an English gloss. Use JMdict or JMdict_e.")
-        known = with_keys(with_derived_cues(entries, normalised), bundled_jmdict())
-        model = Model(settings=settings, inventory=compile_inventory("jmdict", known))
+        model = Model(settings=settings, inventory=_jmdict(path, monitor))
     elif kind == "wordnet":
         model = Model(settings=settings, inventory=_wordnet(read_wordnet(path), monitor))
     else:
         model = _table_model(read_sense_table(path), settings, monitor)
+    save_model(model, output, overwrite=overwrite)
+    return model
+
+
+def update_dictionary(
+    output: str | Path,
+    *,
+    url: str = JMDICT_URL,
+    encoder: bool = False,
+    overwrite: bool = False,
+    monitor: Monitor = SILENT,
+) -> Model:
+    """Download the current JMdict, and save in the folder ``output`` a model that tags its words."""
+    check_destination(Path(output).expanduser(), overwrite=overwrite)
+    with TemporaryDirectory() as folder:
+        download(url, path := Path(folder) / "JMdict_e.gz")
+        try:
+            inventory = _jmdict(path, monitor)
+        except InputError as error:
+            raise InputError(str(error).replace(str(path), url)) from error
+    model = Model(settings=Settings(encoder=DEFAULT_ENCODER if encoder else None), inventory=inventory)
     save_model(model, output, overwrite=overwrite)
     return model
 
@@ -76,6 +96,13 @@ def _kind_of(path: Path) -> Kind:
     if head.startswith((b"<?xml", b"<!", b"<JMdict")):
         return "jmdict"
     return "wordnet" if (head.startswith(b"#") and _SYNSET.search(head)) or _SYNSET.match(head) else "table"
+
+
+def _jmdict(path: Path, monitor: Monitor) -> Inventory:
+    if not (entries := list(monitor.progress(read_jmdict(path), "Reading"))):
+        raise InputError(f"{path}: found no entry with an English gloss. Use JMdict or JMdict_e.")
+    known = with_keys(with_derived_cues(entries, normalised), bundled_jmdict(), bundled_knowledge().lexicon)
+    return compile_inventory("jmdict", monitor.progress(known, "Matching"))
 
 
 def _wordnet(synsets: Sequence[Synset], monitor: Monitor) -> Inventory:
@@ -104,7 +131,7 @@ def _table_model(senses: Sequence[TableSense], settings: Settings, monitor: Moni
     for own in senses:
         by_word[own.word].append(own)
         cues = describing(cue_words(dict.fromkeys([own.id, own.gloss, own.paraphrase])))
-        cues += normalised_cues(own.cues, normalised)
+        cues += cues_by_word(own.cues, lambda cue: cue_words([cue]) or [normalised(cue)])
         sense = Sense(own.id, own.gloss or None, own.paraphrase or None, cues=cues)
         entries.append(Entry((Form(own.word),), (Form(own.reading),) if own.reading else (), (sense,)))
     terms = {
