@@ -3,7 +3,7 @@
     python benchmarks/accuracy.py corpus/tanaka50 corpus/idioms30 [--encoder] [--labels 20] [--no-svm]
 
 A set is a folder with train.jsonl.gz, test.jsonl.gz and perhaps unlabelled.jsonl.gz. To try the new-sense
-mark, each term's second most frequent sense is hidden from training.
+mark, each term's second most frequent sense is hidden from training. The dictionary's vote is left out.
 """
 
 import argparse

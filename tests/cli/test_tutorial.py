@@ -20,7 +20,7 @@ def label(path, answers):
 
 
 def follow(page, tmp_path, monkeypatch, run):
-    """Run the page's commands, and fill in its sheets. Gives the right answers, and what each command printed."""
+    """Run the page's commands and fill in its sheets. Gives the right answers, and what was printed."""
     assets = shutil.copytree(ROOT / "assets" / "tutorial", tmp_path / "assets" / "tutorial")
     monkeypatch.chdir(tmp_path)
     answers = {row[0]: row[2] for row in csv.reader((assets / "answers.csv").read_text("utf-8").splitlines())}

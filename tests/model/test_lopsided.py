@@ -36,7 +36,11 @@ def test_a_sole_sense_is_doubted_in_an_unlike_context(tmp_path, mentions):
     texts = [
         f"{where}のパソコンで{what}"
         for where in ("会社", "自宅", "学校")
-        for what in ("ウイルス対策ソフトを更新した。", "ウイルス感染と不正アクセスが起きた。", "ウイルス付きのメールを開いた。")
+        for what in (
+            "ウイルス対策ソフトを更新した。",
+            "ウイルス感染と不正アクセスが起きた。",
+            "ウイルス付きのメールを開いた。",
+        )
     ]
     spacy_wsd.train(labelled(texts, "malware", "ウイルス"), tmp_path / "model")
     tested = "役所のパソコンでウイルス対策ソフトを更新する。", "冬はウイルス感染で熱を出す患者が増える。"
@@ -54,10 +58,15 @@ def test_losing_to_the_most_frequent_sense_is_said_plainly(run, tmp_path):
 
 def test_the_dictionary_helps_where_few_labels_say_little(tmp_path, mentions, monkeypatch):
     rows = labelled(["ドライバーでねじを締めた。", "工具箱にドライバーがある。"], "tool", "ドライバー")
-    rows += labelled(["トラックのドライバーが休む。", "タクシーのドライバーに道を聞く。"], "person", "ドライバー")
+    rows += labelled(
+        ["トラックのドライバーが休む。", "タクシーのドライバーに道を聞く。"], "person", "ドライバー"
+    )
     spacy_wsd.train(rows, tmp_path / "helped")
     monkeypatch.setattr(changes, "with_vote", lambda name, term, examples: term)
     spacy_wsd.train(rows, tmp_path / "alone")
-    for text, sense in (("高齢のドライバーで事故が増えた。", "person"), ("電動のドライバーが家具の組み立てに要る。", "tool")):
+    for text, sense in (
+        ("高齢のドライバーで事故が増えた。", "person"),
+        ("電動のドライバーが家具の組み立てに要る。", "tool"),
+    ):
         helped, alone = (dict(mentions(tmp_path / name, text)[0].scores) for name in ("helped", "alone"))
         assert helped[sense] > alone[sense]

@@ -187,12 +187,13 @@ def test_a_dictionary_word_is_counted_as_it_is_written(tmp_path):
 
 def test_the_dictionary_shows_words_that_are_ambiguous_in_the_text(tmp_path):
     source = [
-        {"text": text} for text in ["甘いケーキを食べた。", "あの先生は採点が甘い。", *["学校がある。"] * 5]
+        {"text": text}
+        for text in ["ドライバーでねじを締めた。", "タクシーのドライバーだ。", *["学校がある。"] * 5]
     ]
     counts, page = write(source, tmp_path, top=1)
-    assert list(counts) == ["甘い"] and "sweet-tasting" in "".join(texts(page, "//*[@class='meaning']"))
-    [[_, [sweet, *_]]] = spacy_wsd.tag_stream(source[:1])
-    assert sweet.paraphrase in texts(page, "//table[@class='senses']//span")
+    assert list(counts) == ["ドライバー"] and "screwdriver" in "".join(texts(page, "//*[@class='meaning']"))
+    [[_, [tool, *_]]] = spacy_wsd.tag_stream(source[:1])
+    assert tool.paraphrase in texts(page, "//table[@class='senses']//span")
     assert list(write(source, tmp_path, words=["学校"])[0]) == ["学校"]
 
 

@@ -179,7 +179,7 @@ def test_the_verdict_on_unlabelled_text(gained, lost, verdict):
     answers = [("a", "b")] * gained + [("b", "a")] * lost + [("a", "a")]
     trials = [Trial("a", answer, alone, Example("手", 0, 1, "a"), 0.5) for answer, alone in answers]
     quality = Quality("diffusion", {"手": TermQuality(Counter(a=len(trials)), 9, trials)})
-    assert f"{verdict}: it put {gained} answers right and {lost} wrong" in quality.notes[0]
+    assert f"{verdict}: it put {gained} answers right and {lost} wrong" in quality.notes[-1]
 
 
 def test_train_names_the_senses_that_need_examples_unless_told_not_to(tmp_path, run):
