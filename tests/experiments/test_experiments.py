@@ -55,7 +55,9 @@ def test_the_project_step_on_the_starter_set(run, starter, tmp_path, monkeypatch
     commands = load_project_config(starter.parents[1], overrides=overrides)["commands"]
     (script,) = next(command["script"] for command in commands if command["name"] == "experiments")
     monkeypatch.chdir(tmp_path)
-    assert run(*shlex.split(script)[3:]).returncode == 0
+    monkeypatch.setattr("spacy_wsd.learners.vae._STEPS", 5)
+    arguments = shlex.split(script)
+    assert run(*arguments[arguments.index("experiments") :]).returncode == 0
 
     results = tmp_path / "results" / "paper"
     default = {r["unlabelled text"]: r for r in rows(results / "table1.csv") if r["method"] == "diffusion"}

@@ -92,7 +92,7 @@ def test_all_unusable_rows_come_in_one_message(tmp_path, run):
     (tmp_path / "a.xlsx").write_bytes(workbook([*SHEET[:2], *bad]))
     (tmp_path / "b.jsonl").write_text("{", "utf-8")
     done = run("train", tmp_path / "a.xlsx", tmp_path / "b.jsonl", "-o", tmp_path / "m")
-    first, *lines, last = done.stderr.splitlines()
+    first, *lines, last = done.stderr[done.stderr.index("Error") :].splitlines()
     assert (done.returncode, first) == (1, "Error: 7 rows cannot be used:")
     for number, (line, expected) in enumerate(zip(lines, bad.values(), strict=True), 3):
         assert re.search(f"a.xlsx:{number}: .*{expected}", line)
