@@ -33,6 +33,8 @@ def posts(tmp_path, monkeypatch):
         "start",
         "suggest",
         "convert",
+        "count",
+        "check",
         "experiments",
         "cooccur.count",
         "cooccur.senses",
