@@ -42,7 +42,7 @@ class _Meaning(NamedTuple):
         """From 0 to 1: how much the two share of their glosses and of their words."""
         return (_cosine(self.glosses, other.glosses) + 2 * _cosine(self.words, other.words)) / 3
 
-    def lies_within(self, other: _Meaning, but: Iterable[str] = ()) -> bool:
+    def lies_within(self, other: _Meaning, but: Iterable[str]) -> bool:
         """Whether at least half of its glosses are the other's, not counting those in ``but``."""
         return 2 * len((self.glosses & other.glosses).difference(but)) >= len(self.glosses)
 
@@ -87,12 +87,14 @@ def _keys(old: Sequence[_Meaning], new: Sequence[_Meaning], lexicon: Lexicon) ->
     lost = [before for before in old if before not in successors]
     for after in new:
         if after in matched:  # of senses that were merged, the commonest lends its key
-            merged = [before for before in lost if before.lies_within(after, but=matched[after].glosses)]
+            merged = [before for before in lost if before.likeness(after) >= _SAME_SENSE]
             matched[after] = max([matched[after], *merged], key=share.__getitem__)
         elif split := [b for b, kept in successors.items() if after.lies_within(b, but=kept.glosses)]:
             matched[after] = max(split, key=after.likeness)
         elif len(old) == len(new) and (before := old[after.position]) in lost and before.parts == after.parts:
             matched[after] = before  # it was reworded in its place
+        elif len(new) == 1 and old:
+            matched[after] = max(old, key=share.__getitem__)
     return [matched[after].key if after in matched else 0 for after in new]
 
 

@@ -16,6 +16,7 @@ from .cues import CueTable
 from .hashes import string_hashes, text_hash
 
 UNKNOWN = -1
+_KEY_MASK = 2**32 - 1
 
 
 class SenseNotes(NamedTuple):
@@ -93,6 +94,12 @@ class Lexicon:
         """The part of each word's uses that a sense has. It is 0 for a sense that is not listed."""
         return self._shares[positions_in(self._uses, word_and(words, keys))]
 
+    def shares_of(self, word: str) -> dict[int, float]:
+        """The share of each of a word's senses, by its key."""
+        number = self.word_number(word)
+        own = slice(*self._uses.searchsorted([number << 32, (number + 1) << 32]))
+        return dict(zip((self._uses[own] & _KEY_MASK).tolist(), self._shares[own].tolist(), strict=True))
+
     def entry_shares(self, words: np.ndarray, numbers: np.ndarray) -> np.ndarray:
         """The same for whole entries, and `UNKNOWN` where the word is."""
         shares = self._entry_shares[positions_in(self._entries, word_and(words, numbers))]
@@ -100,7 +107,7 @@ class Lexicon:
 
     def coverage(self, keys: np.ndarray) -> Coverage:
         """How much of the lexicon serves an edition whose senses have these keys."""
-        listed = self._uses & 0xFFFFFFFF
+        listed = self._uses & _KEY_MASK
         is_sense = listed % 100 > 0
         listed, shares = listed[is_sense], self._shares[:-1][is_sense]
         of_uses = np.average(np.isin(listed, keys), weights=shares)

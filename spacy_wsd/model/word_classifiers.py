@@ -45,9 +45,6 @@ class WordClassifiers:
         """The column of each word's sense, or -1 if it has no examples."""
         return positions_in(self._columns, word_and(words, keys))
 
-    def has_examples(self, word: int) -> bool:
-        return bool((self._words == word).any())
-
     def outputs(
         self, features: Features, rows: np.ndarray, columns: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:

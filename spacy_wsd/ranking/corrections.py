@@ -1,7 +1,8 @@
 """A user's examples of dictionary words, as a layer over the shared ranker.
 
-An example that the dictionary already gets right changes nothing. One that it gets wrong decides the
-contexts that resemble it. The more corrections a word has, the more its own classifier counts everywhere.
+An example that the dictionary already gets right holds only for nearly the same context. One that it gets
+wrong decides the contexts that resemble it. The more corrections a word has, the more its own classifier
+counts everywhere.
 """
 
 from collections import defaultdict
@@ -22,13 +23,22 @@ from .protocol import Option, Ranker, Ranking
 from .questions import Questions
 from .shared import DIGITS
 
-_ALIKE, _ALIKE_SPREAD = 0.5, 0.04  # the cosine at which a correction counts as much as the dictionary
-_HALF_TRUST = 6  # with so many corrections, a word's classifier counts as much as the dictionary
+# Tuned on assets/labels.
+_ALIKE, _ALIKE_SPREAD = 0.45, 0.04  # the cosine at which a correction counts as much as an unsure dictionary
+_NEARLY_THE_SAME = 0.75  # the same for an example that agreed with the dictionary, which may change later
+_DOUBT = 0.02  # of every answer, however sure
+_NEW_SENSE = 0.1  # stands for the dictionary's probability of a sense that it lacks
+_HALF_TRUST = 12  # with so many corrections, a word's classifier counts as much as the dictionary
 
 
 def word_name(tokens: Tokens, at: Occurrence) -> str:
     """The name under which a user's examples of a dictionary word are kept."""
     return inside_compound(tokens, at) or "".join(tokens.norms[i] for i in at.own_tokens())
+
+
+def log_odds_alike(cosines: np.ndarray) -> np.ndarray:
+    """That contexts with these cosines to an example have its sense."""
+    return (cosines - _ALIKE) / _ALIKE_SPREAD
 
 
 class CorrectedRanker:
@@ -60,7 +70,7 @@ class CorrectedRanker:
         return rankings
 
     def _corrected(self, term: Term, features: Features, rankings: Sequence[Ranking]) -> list[Ranking]:
-        wanted = _wanted(term, features, self._model.settings.method)
+        wanted = _wanted(term, features, self._model.settings.method, rankings)
         return [
             self._mixed(term, ranking, own) for ranking, own in zip(rankings, wanted.tolist(), strict=True)
         ]
@@ -72,24 +82,35 @@ class CorrectedRanker:
         scores = tuple((id_, round(mixed[id_], DIGITS)) for id_ in sorted(mixed, key=lambda id_: -mixed[id_]))
         best, id_ = ranking.best, scores[0][0]
         if id_ != best.sense:
-            best = listed_option(self._inventory, best.lemma, id_) or Option(best.lemma, id_)
+            best = listed_option(self._inventory, best.lemma, id_) or Option(
+                best.lemma, id_, reading=best.reading
+            )
         gloss = next((sense.gloss for sense in term.senses if sense.id == id_), None)
         return ranking._replace(
             best=best._replace(gloss=gloss or best.gloss), scores=scores, basis="examples"
         )
 
 
-def _wanted(term: Term, features: Features, method: str) -> np.ndarray:
+def _wanted(term: Term, features: Features, method: str, rankings: Sequence[Ranking]) -> np.ndarray:
     """(occurrences, senses): the probability that the examples claim. The dictionary has the rest."""
     learned, has_classifier = term.probabilities(features, method), "keys" in term.arrays
     if "contexts" not in term.arrays:  # format 1 refitted the word from the user's and the bundled examples
-        near = expit((term.familiarity(features) - _ALIKE) / _ALIKE_SPREAD)
+        near = expit(log_odds_alike(term.familiarity(features)))
         return learned if has_classifier else learned * near[:, None]
     corrects = term.arrays["corrects"] > 0
     trust = has_classifier * corrects.sum() / (corrects.sum() + _HALF_TRUST)
     cosines = features.topic @ term.arrays["contexts"].T.astype(np.float32)
     nearest = cosines.argmax(axis=1)
-    near = expit((cosines.max(axis=1) - _ALIKE) / _ALIKE_SPREAD) * (corrects[nearest] | (trust > 0))
+    senses = term.arrays["context_senses"][nearest]
+    against = [_odds_against(term.senses[n].id, own) for n, own in zip(senses, rankings, strict=True)]
+    discount = np.where(corrects[nearest] | (trust > 0), 0, _NEARLY_THE_SAME - _ALIKE)
+    near = expit(log_odds_alike(cosines.max(axis=1) - discount) - np.log(against))
     wanted = learned * trust * (1 - near[:, None])
-    wanted[np.arange(len(near)), term.arrays["context_senses"][nearest]] += near
+    wanted[np.arange(len(near)), senses] += near
     return wanted
+
+
+def _odds_against(sense: str, ranking: Ranking) -> float:
+    """How much the dictionary prefers its own answer. The surer it is, the more alike a context must be."""
+    probability = dict(ranking.scores).get(sense, _NEW_SENSE)
+    return (ranking.scores[0][1] + _DOUBT) / (probability + _DOUBT)

@@ -1,6 +1,6 @@
 """Ranking the words of a user's table: by their descriptions and cue words, and by any examples."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -11,6 +11,7 @@ from ..inventory.lexicon import UNKNOWN
 from ..model.core import Model
 from ..parsing.tokens import Tokens
 from .candidates import Candidates, ExampleRanker, Question
+from .corrections import log_odds_alike
 from .protocol import Ranking
 from .questions import Questions
 from .shared import SharedRanker
@@ -29,11 +30,21 @@ class DescribedRanker:
         if asked:
             own = self._questions([questions[n] for n in asked])
             described = np.split(self._shared.weigh(tokens, own).probability, own.bounds[1:-1])
+            sole = self._sole_sense_odds(tokens, {n: questions[n] for n in asked})
             for n, probabilities in zip(asked, described, strict=True):
                 at, candidates = questions[n]
-                weighed[n] = at, self._weighted(candidates, probabilities)
+                weighed[n] = at, self._weighted(candidates, probabilities, sole.get(n, 0.0))
         rankings = zip(questions, self._by_examples.rank(tokens, weighed), strict=True)
         return [ranking._replace(commonest=candidates.commonest) for (_, candidates), ranking in rankings]
+
+    def _sole_sense_odds(self, tokens: Tokens, questions: Mapping[int, Question]) -> dict[int, float]:
+        """Examples of only one sense give no classifier. They speak for the contexts that resemble them."""
+        sole = {
+            n: (at, own) for n, (at, own) in questions.items() if own.term and "keys" not in own.term.arrays
+        }
+        rankings = self._by_examples.rank(tokens, list(sole.values()))
+        odds = np.exp(log_odds_alike(np.array([ranking.familiarity for ranking in rankings])))
+        return dict(zip(sole, odds.tolist(), strict=True))
 
     def _places_in_table(self, candidates: Candidates) -> dict[int, int]:
         """The table's entry for each option that has one. Each entry has one sense."""
@@ -59,7 +70,7 @@ class DescribedRanker:
             reading=np.full_like(entry, -1),
         )
 
-    def _weighted(self, candidates: Candidates, described: np.ndarray) -> Candidates:
+    def _weighted(self, candidates: Candidates, described: np.ndarray, sole_odds: float) -> Candidates:
         """With more examples, the descriptions and the senses without examples count for less."""
         factors, examples = (
             np.full(len(candidates.options), described.mean()),
@@ -69,4 +80,5 @@ class DescribedRanker:
         if candidates.term:
             examples[:] = [sense.examples for sense in candidates.term.senses]
         trust = 1 / (1 + np.sqrt(examples.mean()))
-        return replace(candidates, weights=candidates.weights * factors**trust * np.where(examples, 1, trust))
+        factors = factors**trust * np.where(examples, 1 + sole_odds, trust)
+        return replace(candidates, weights=candidates.weights * factors)

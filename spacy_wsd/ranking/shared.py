@@ -18,6 +18,7 @@ from .evidence import Evidence, gather_evidence
 from .network import sense_logits
 from .protocol import Option, Ranking
 from .questions import LITERAL_ROW, Questions
+from .topic_vote import TopicVote
 from .wordnet_prior import WordNetPrior
 
 DIGITS = 4
@@ -47,7 +48,8 @@ class SharedRanker:
         self._knowledge = knowledge
         self._encoder = encoder
         self._matcher = cache(self._new_matcher)
-        self._wordnet = WordNetPrior(inventory) if inventory.kind == "wordnet" else None
+        self._wordnet = WordNetPrior(inventory, knowledge.lexicon) if inventory.kind == "wordnet" else None
+        self._topic = TopicVote(inventory) if inventory.kind != "jmdict" else None
 
     def _new_matcher(self, vectors: WordVectors) -> CueMatcher:
         return CueMatcher(self._inventory, self._knowledge.lexicon, vectors, self._knowledge.ranker["axes"])
@@ -72,6 +74,8 @@ class SharedRanker:
         matcher = self._matcher(ginza_vectors(tokens))
         seen = gather_evidence(tokens, questions, inventory, lexicon, classifiers, matcher, shares)
         probability = sense_probabilities(knowledge, questions, seen)
+        if self._topic:
+            probability = self._topic(tokens, questions, probability)
         if self._encoder:
             probability = with_encoder(self._encoder, tokens, questions, probability, inventory, knowledge)
         if shares is None:

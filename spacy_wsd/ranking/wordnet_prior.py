@@ -3,20 +3,22 @@
 from functools import lru_cache
 
 import numpy as np
-from spacy.strings import hash_string
 
-from ..features.dense import WordVectors, ginza_vectors, unit
+from ..features.dense import WordVectors, ginza_vectors
 from ..finding.words import softmax_within
 from ..inventory.compiled import Inventory
-from ..inventory.cues import kind_and_word
+from ..inventory.cues import DESCRIBES, kind_and_word
 from ..inventory.entries import PARTS, bits
-from ..parsing.tokens import NONE, Tokens
+from ..inventory.lexicon import Lexicon
+from ..parsing.tokens import Tokens
 from .questions import Questions
+from .topic_vote import pooled
 
 _CACHED_SENSES = 20_000
 # Fitted on the tuning half of assets/wordnet, and rounded.
 _FITTING_PART = 4.0
 _LIKE_THE_WORD = 7.5
+_LIKE_ITS_SENSES = 3.0
 _EXAMPLES = 0.8
 # WordNet's parts of speech that fit Sudachi's, by the first mark here that the tag contains.
 _FITTING = {
@@ -30,10 +32,12 @@ _FITTING = {
 
 
 class WordNetPrior:
-    """A synset is likely if its part of speech fits, it has examples, and its words are like the word."""
+    """A synset is likely if its part of speech fits, it has examples, and it is like the usual meaning."""
 
-    def __init__(self, inventory: Inventory) -> None:
+    def __init__(self, inventory: Inventory, lexicon: Lexicon) -> None:
         self._inventory = inventory
+        self._lexicon = lexicon
+        self._meaning = lru_cache(_CACHED_SENSES)(self._usual_meaning)
         self._likeness = lru_cache(_CACHED_SENSES)(self._like_the_word)
 
     def __call__(self, tokens: Tokens, questions: Questions) -> np.ndarray:
@@ -44,23 +48,22 @@ class WordNetPrior:
         likeness = np.array([self._likeness(row, words[n], vectors) for row, n in options])
         fitting = np.array([bits(PARTS, *_fitting(tokens, at.last)) for at in questions.occurrences])
         logits = (
-            _LIKE_THE_WORD * likeness
+            likeness
             + _EXAMPLES * np.log1p(arrays["examples"][questions.row])
             + _FITTING_PART * (arrays["parts"][questions.row] & fitting[question] > 0)
         )
         return softmax_within(question, logits)
 
     def _like_the_word(self, row: int, word: str, vectors: WordVectors) -> float:
-        cues = [cue for _, cue in map(kind_and_word, self._inventory.cues[row]) if cue != word]
-        described, own = unit(np.stack([_pooled(cues, vectors), _pooled([word], vectors)]))
-        return float(described @ own)
+        return float(pooled(self._inventory.cues[row], vectors, but=word) @ self._meaning(word, vectors))
 
-
-def _pooled(words: list[str], vectors: WordVectors) -> np.ndarray:
-    """The table lists frequent words first, and they count for less."""
-    rows = vectors.rows(np.array(list(map(hash_string, words)), np.uint64))
-    rows = rows[rows != NONE]
-    return np.log(2 + rows / 30).astype(np.float32) @ vectors.table[rows]
+    def _usual_meaning(self, word: str, vectors: WordVectors) -> np.ndarray:
+        """The word's own vector, and the descriptions of its senses in the lexicon, each by its share."""
+        meaning = _LIKE_THE_WORD * pooled([word], vectors)
+        for key, share in self._lexicon.shares_of(word).items():
+            cues = [cue for cue in self._lexicon.notes(key).cues if kind_and_word(cue)[0] == DESCRIBES]
+            meaning += _LIKE_ITS_SENSES * share * pooled(cues, vectors, but=word)
+        return meaning
 
 
 def _fitting(tokens: Tokens, index: int) -> tuple[str, ...]:

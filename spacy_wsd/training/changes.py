@@ -178,11 +178,8 @@ def _is_listed(model: Model, name: str, senses: Iterable[str]) -> bool:
         return not model.terms[name].is_own
     if all(map(model.inventory.entry_of, senses)):
         return True
-    # A label of the user's own is one more sense of a word of which the dictionary has examples.
-    knowledge = bundled_knowledge()
-    return model.inventory.kind == "jmdict" and knowledge.classifiers.has_examples(
-        knowledge.lexicon.word_number(name)
-    )
+    # A label of the user's own is one more sense of a word that the lexicon describes.
+    return model.inventory.kind == "jmdict" and bool(bundled_knowledge().lexicon.shares_of(name))
 
 
 def describe(model: Model, name: str, fitted: Term, seen: Observed, glosses: Mapping[str, str]) -> Term:

@@ -13,7 +13,7 @@ from ..formats.inputs import input_files
 from ..formats.labels import check_labelled
 from ..formats.streams import open_bytes
 from ..inventory.compiled import Inventory, Kind
-from ..inventory.cues import cues_by_word, describing
+from ..inventory.cues import describing
 from ..inventory.derived_cues import with_derived_cues
 from ..inventory.download import JMDICT_URL, download
 from ..inventory.editions import with_keys
@@ -32,6 +32,7 @@ from ..progress import SILENT, Monitor
 from .changes import add_examples
 from .descriptions import cue_words
 from .placement import locate
+from .table_cues import table_cues
 
 _HEAD_BYTES = 4096
 _SYNSET = re.compile(rb"^ *\d{8}-[nvasr] *\t", re.MULTILINE)
@@ -126,14 +127,18 @@ def _wordnet(synsets: Sequence[Synset], monitor: Monitor) -> Inventory:
 
 def _table_model(senses: Sequence[TableSense], settings: Settings, monitor: Monitor) -> Model:
     """Its words are the user's own terms, which are found even as names and win over a dictionary."""
-    entries = []
     by_word: dict[str, list[TableSense]] = defaultdict(list)
     for own in senses:
         by_word[own.word].append(own)
-        cues = describing(cue_words(dict.fromkeys([own.id, own.gloss, own.paraphrase])))
-        cues += cues_by_word(own.cues, lambda cue: cue_words([cue]) or [normalised(cue)])
-        sense = Sense(own.id, own.gloss or None, own.paraphrase or None, cues=cues)
-        entries.append(Entry((Form(own.word),), (Form(own.reading),) if own.reading else (), (sense,)))
+    entries = [
+        Entry(
+            (Form(own.word),),
+            (Form(own.reading),) if own.reading else (),
+            (Sense(own.id, own.gloss or None, own.paraphrase or None, cues=cues),),
+        )
+        for listed in by_word.values()
+        for own, cues in zip(listed, table_cues(listed), strict=True)
+    ]
     terms = {
         word: Term(
             tuple(

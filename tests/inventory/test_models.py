@@ -102,6 +102,24 @@ def test_a_tables_word_takes_examples_and_outlives_them(table, tmp_path):
     assert found("【マウス】でリンクをクリックする。", tmp_path).sense == "1"
 
 
+def test_cue_words_alone_choose_the_sense(create):
+    model = create("a.csv", "word,id,cues\nホゲ,a,サーバーの障害 ログ\nホゲ,b,パン バター 朝食\n")
+    assert found("【ホゲ】にジャムを塗って食べた。", model).sense == "b"
+    assert found("【ホゲ】がサーバーで止まった。", model).sense == "a"
+    [explanation] = spacy_wsd.explain("【ホゲ】がサーバーで止まった。", model=model)
+    assert [cue.word for cue in explanation.cues] == ["サーバー"]
+
+
+def test_a_description_borrows_the_cues_of_the_sense_that_it_matches(create):
+    table = load_model(create("a.csv", "単語,意味\nくし,髪を整える物\nくし,社内の略語\n")).inventory
+    assert ["ブラシ" in table.cues[row] for row in (0, 1)] == [True, False]
+
+
+def test_the_rest_of_a_compound_speaks_for_a_description(create):
+    model = create("a.csv", "単語,語義ID,意味\n市場,food,魚や野菜を売る所\n市場,money,株や通貨の取引\n")
+    assert [found(f"{first}【市場】だ。", model).sense for first in ("青果", "金融")] == ["food", "money"]
+
+
 def test_an_example_without_its_word_is_an_error(create):
     with pytest.raises(InputError, match=r"a\.csv:2: 猫 is not found"):
         create("a.csv", "単語,意味,例文\n猫,動物,犬が走る。\n")

@@ -151,6 +151,12 @@ def test_which_column_is_the_id_the_gloss_and_the_paraphrase(write, text, expect
     assert (sense.id, sense.gloss, sense.paraphrase) == expected
 
 
+def test_cue_words_in_one_cell_or_on_further_rows(write):
+    text = "単語,語義ID,手がかり語\n引く,subtract,数、計算 を：金額\n,,合計\n,pull,\n"
+    cues = [(sense.id, sense.cues) for sense in read_sense_table(write("a.csv", text))]
+    assert cues == [("subtract", ("数", "計算", "を:金額", "合計")), ("pull", ())]
+
+
 def test_every_unusable_row_is_named(write):
     rows = [
         ["単語", "ID", "意味"],

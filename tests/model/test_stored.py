@@ -11,7 +11,7 @@ from spacy_wsd.model.archive import model_from_bytes, model_to_bytes
 from spacy_wsd.model.folder import load_model
 
 STORED = Path(__file__).with_name("stored")
-FORMAT_1 = STORED / "format-1"
+FORMAT_1, FORMAT_2 = STORED / "format-1", STORED / "format-2"
 ANSWERS = {
     "マウスの電池を替えた。": ("device", 0.905),
     "マウスが檻から逃げた。": ("animal", 0.976),
@@ -118,3 +118,17 @@ def test_senses_in_a_docbin(nlp):
     assert (found["市場"].start, found["市場"].reading) == (2, "いちば")
     assert found["手をさんざん焼い"].lemma == "手を焼く"
     assert doc[2]._.sense_scores[0] == (found["市場"].id, found["市場"].score)
+
+
+def test_format_2_of_a_table(sense_in):
+    mouse = sense_in(FORMAT_2 / "table", "マウスに薬を注射した。", "マウス")
+    assert (mouse.id, mouse.reading, mouse.basis) == ("animal", "まうす", "examples")
+    assert sense_in(FORMAT_2 / "table", "バッチのログを見る。", "バッチ").id == "job"
+    assert sense_in(FORMAT_2 / "table", "襟にバッチをつける。", "バッチ").id == "badge"
+
+
+def test_format_2_of_a_corrected_dictionary(sense_in):
+    model = FORMAT_2 / "dictionary-copy"
+    assert sense_in(model, "毎週のドライバーは会議室で開く。", "ドライバー").id == "meeting"
+    assert sense_in(model, "ドライバーでねじを締めた。", "ドライバー").gloss == "screwdriver"
+    assert sense_in(model, "ホゲホゲが止まった。", "ホゲホゲ").id == "system"
