@@ -15,13 +15,16 @@ MAX_CHARS = 100
 # Kanji, digits and letters, and the small ケ of 一ヶ月.
 NEEDS_READING = re.compile(f"[{KANJI}ヵヶ]|[^\\W_{HIRAGANA}{KATAKANA}ーゝゞヽヾ]")
 _ONE_UNIT = re.compile(f"[{KANJI}ヵヶ]|[\\d,.]*\\d|[A-Za-zＡ-Ｚａ-ｚ]+")
+_OKURIGANA = re.compile(f"[{HIRAGANA}]{{0,3}}")
 _NO_BEGINNING = "ぁぃぅぇぉゃゅょっんー"
 _LONGEST_GROUP = 8
 _KANA_PER_CHAR = 6
 # What each way of pairing characters with kana costs. A kanji's own reading and a matching kana are free.
-_UNKNOWN_KANJI = 2
-_GROUP = 3
-_MISMATCH = 5
+# Each kana that is given to an unknown reading costs 1 more, so that the longest known reading wins.
+_UNKNOWN_KANJI = 200
+_GROUP = 300
+_MISMATCH = 500
+_DROPPED = 600
 
 
 def furigana(text: str, reading: str) -> list[Ruby]:
@@ -55,7 +58,7 @@ def aligned(text: str, reading: str) -> tuple[Ruby, ...]:
         else:
             is_same = plain_text[at] == kana[said : said + 1]
             heapq.heappush(queue, (cost + _MISMATCH * (not is_same), at + 1, said + 1, parts))
-            heapq.heappush(queue, (cost + _MISMATCH + 1, at + 1, said, parts))
+            heapq.heappush(queue, (cost + _DROPPED, at + 1, said, parts))
     return (Ruby(0, len(text), reading),) if reading and NEEDS_READING.search(text) else ()
 
 
@@ -68,11 +71,16 @@ def _kanji_steps(text: str, at: int, kana: str, said: int) -> Iterator[tuple[int
         if not NEEDS_READING.match(text, end):
             return
         end = unit.end() if (unit := _ONE_UNIT.match(text, end)) else end + 1
-        own = _own_readings(text[at - 1] if text[at] == "々" and at else text[at]) if end == at + 1 else ()
+        kanji = text[at - 1] if text[at] == "々" and at else text[at]
+        own = _own_readings(kanji, _OKURIGANA.findall(text, end)[0]) if end == at + 1 else ()
+        unknown = _UNKNOWN_KANJI if units == 1 else _GROUP
         for stop in range(said + 1, min(len(kana), said + _KANA_PER_CHAR * (end - at)) + 1):
-            yield (0 if kana[said:stop] in own else _UNKNOWN_KANJI if units == 1 else _GROUP), end, stop
+            yield (0 if kana[said:stop] in own else unknown + stop - said), end, stop
 
 
 @lru_cache(10_000)
-def _own_readings(kanji: str) -> frozenset[str]:
-    return frozenset(form for reading in readings_of(kanji) for form in compound_forms(reading))
+def _own_readings(kanji: str, okurigana: str) -> frozenset[str]:
+    """How the kanji is read alone, or as the stem of a word that goes on in ``okurigana``."""
+    endings = (okurigana[:length] for length in range(len(okurigana) + 1))
+    stems = (reading.removesuffix(ending) for ending in endings for reading in readings_of(kanji + ending))
+    return frozenset(form for stem in stems for form in compound_forms(stem))
