@@ -19,6 +19,7 @@ MAX_COLUMNS = 16_384
 _SEPARATORS = ",\t;|"
 # A spreadsheet would run these cells. A leading apostrophe prevents that, and reading takes it off.
 _FORMULA = re.compile(r"'*(?![+-][\d.]+\Z)[=+\-@\t\r＝＋－＠]")
+_FENCE = "```"  # A table that was copied from Markdown stands between two of these.
 _UNMATCHED_QUOTE = 'is in or after an unmatched "; write a quote as ""'
 
 
@@ -38,7 +39,10 @@ def read_delimited(
             ((n, -row.number) for row in _split(head, separator) if (n := score(row.values))), default=(0, 0)
         )
 
-    return _split(chain(head, lines), max(usual_separator + _SEPARATORS, key=merit), source)
+    rows = _split(chain(head, lines), max(usual_separator + _SEPARATORS, key=merit), source)
+    if head and head[0].startswith(_FENCE):
+        return (row for row in rows if row.values != [_FENCE])
+    return rows
 
 
 def delimited_lines(rows: Iterable[Sequence[Any]], *, separator: str) -> Iterator[str]:

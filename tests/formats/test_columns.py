@@ -127,3 +127,11 @@ def test_a_dataframe_reads_as_its_csv(records, labelled):
     assert [(r.text, r.lemma, r.senses) for r in found] == [(r.text, r.lemma, r.senses) for r in from_csv]
     assert (found[-1].text, found[-1].origin) == (TWO, "DataFrame:3")
     assert [record.text for record in records_of([frame["文"]], labelled=False)] == [ONE, "", TWO]
+
+
+@pytest.mark.parametrize("opening", ["```", "```csv"])
+@pytest.mark.parametrize("table", [f"本文\n{ONE}\n", f"id,本文\n1,{ONE}\n"])
+def test_a_markdown_fence_is_not_a_row(records, opening, table):
+    [record] = records("a.csv", f"{opening}\n{table}```\n")
+    assert record.text == ONE
+    assert record.origin.endswith("a.csv:3")
