@@ -25,7 +25,7 @@ from .xml import read_xml
 
 Paths = str | Path | Iterable[str | Path]
 Item = str | Path | Record | Mapping[str, Any] | DataFrame
-Source = str | Path | DataFrame | Iterable[Item]
+Source = Item | Iterable[Item]
 
 _TABLE_SUFFIXES = (*WORKBOOK_SUFFIXES, *TABLE_SUFFIXES)
 # Office keeps a lock file named ~$... beside an open document.
@@ -56,15 +56,16 @@ def read_records(paths: Paths, *, labelled: bool | None, column: str | None = No
 
 
 def records_of(source: Source, *, labelled: bool | None, column: str | None = None) -> Iterator[Record]:
-    """From a path or a DataFrame, or from any mix of those, records, and dicts as in JSON Lines."""
+    """From a path, a DataFrame, a record or a dict as in JSON Lines, or from any mix of those."""
     input_files(paths_among(source))  # A wrong name fails now, not after the files before it are read.
     numbered = enumerate(items_of(source), 1)
     return (record for n, item in numbered for record in _item_records(item, n, labelled, column))
 
 
 def items_of(source: Source) -> Iterable[Item]:
-    """A single path or DataFrame is one item. Ask this, not the source, whether there is anything to read."""
-    return [source] if isinstance(source, str | Path) or is_frame(source) else source  # type: ignore[return-value,list-item]
+    """The source's items. Test these for emptiness, since a DataFrame has no truth value."""
+    is_single = isinstance(source, str | Path | Record | Mapping) or is_frame(source)
+    return [source] if is_single else source  # type: ignore[return-value,list-item]
 
 
 def paths_among(source: Source) -> list[Path]:

@@ -1,6 +1,7 @@
 """JSON Lines, and plain text: one record a line."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal, InvalidOperation
 from typing import Any
@@ -19,6 +20,7 @@ MAX_NESTING = 100
 
 # Unlike the standard library, it writes a Decimal as a number, with every digit.
 _ENCODER = simplejson.JSONEncoder(ensure_ascii=False, allow_nan=True, namedtuple_as_object=False, default=str)
+_TIME_OR_DATE = re.compile(r"\d+[-:/年月時]")
 _TOO_DEEP = f"is nested more than {MAX_NESTING} deep"
 # Valid in JSON, but Python's splitlines() and some editors break lines at them.
 _LINE_BREAKS = {character: f"\\u{ord(character):04x}" for character in "\x85\u2028\u2029"}
@@ -58,7 +60,17 @@ def read_jsonl(
 def object_record(fields: Mapping[str, Any], *, origin: str, labelled: bool, column: str | None) -> Record:
     """The text is in the field ``column`` if the object has it, and otherwise in "text"."""
     values = {**fields, "text": fields[column]} if column is not None and column in fields else fields
+    if _has_times(values):
+        values = {**values, "start": None, "end": None}
     return make_record(values, fields=fields, origin=origin, labelled=labelled)
+
+
+def _has_times(values: Mapping[str, Any]) -> bool:
+    """Whether start and end are seconds, times or dates, in an object that names no term."""
+    if "start" not in values or "end" not in values or values.keys() & {"lemma", "sense"}:
+        return False
+    bounds = values["start"], values["end"]
+    return any(isinstance(bound, float | Decimal) or _TIME_OR_DATE.match(str(bound)) for bound in bounds)
 
 
 def json_text(value: Any) -> str:
@@ -85,14 +97,15 @@ def tagged_line(record: Record, answers: Sequence[Answer]) -> str:
         ours["error"] = f"{record.origin}: {record.error}"
     for name, value in ours.items():
         if values.get(name) not in (None, value):
-            values[_free_key(name, "input_", values)] = values[name]
+            values[free_key(name, "input_", values)] = values[name]
         values[name] = value
     for name, value in provenance(record).items():
-        values[_free_key(name, "wsd_", values)] = value
+        values[free_key(name, "wsd_", values)] = value
     return json_line(values)
 
 
-def _free_key(name: str, prefix: str, values: Mapping[str, Any]) -> str:
+def free_key(name: str, prefix: str, values: Mapping[str, Any]) -> str:
+    """The name, with the prefix before it as often as it takes not to be among ``values``."""
     while name in values:
         name = prefix + name
     return name

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from spacy_wsd.errors import InputError
 from spacy_wsd.formats import streams, tagged_line, write_tagged
-from spacy_wsd.formats.inputs import check_output, input_files, read_records
+from spacy_wsd.formats.inputs import check_output, input_files, read_records, records_of
 from spacy_wsd.formats.jsonl import read_jsonl
 from spacy_wsd.formats.labels import check_labelled
 from spacy_wsd.records import Answer, Record
@@ -173,3 +173,17 @@ def test_any_object_gives_one_sound_record_and_one_line(values):
     assert not record.span or 0 <= record.start < record.end <= len(record.text)
     [line] = tagged_line(record, []).encode().decode().splitlines()
     assert ("error" in json.loads(line)) == bool(record.error)
+
+
+@pytest.mark.parametrize(
+    ("start", "end"), [(0.0, 2.0), (0, 3.52), ("00:01:05", "00:01:09"), ("2026-04-01", "2026-04-03")]
+)
+def test_the_times_of_a_transcript_are_not_offsets(tmp_path, start, end):
+    fields = {"start": start, "end": end, "text": "手がない。"}
+    [record] = read(tmp_path / "a.jsonl", json.dumps(fields))
+    assert (record.span, record.error, record.fields) == (None, None, fields)
+
+
+def test_a_single_dict_or_record_is_one_item():
+    for item in ({"text": "手がない。"}, Record("手がない。")):
+        assert [record.text for record in records_of(item, labelled=False)] == ["手がない。"]
