@@ -7,12 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..formats.columns import find_columns
+from ..formats.cells import spelled
+from ..formats.columns import DEFINITE_NAMES, find_columns, is_name_of
 from ..formats.conllu import conllu_lines
 from ..formats.fields import by_sentence, record_values
 from ..formats.inputs import Paths, check_output, read_records
-from ..formats.jsonl import JSONL_SUFFIXES, json_line
+from ..formats.jsonl import JSONL_SUFFIXES, free_key, json_line
 from ..formats.keys import is_key, key_lines
+from ..formats.marker import without_brackets
+from ..formats.rows import composed
 from ..formats.sheets import write_sheet
 from ..formats.streams import suffix_of, write_lines
 from ..formats.tables import TABLE_SUFFIXES
@@ -73,14 +76,33 @@ def _counting(records: Iterable[Record], counts: Counts) -> Iterator[Record]:
 
 def _values(record: Record) -> dict[str, Any]:
     """Our fields under our names, and then the user's own."""
-    values, names = record_values(record), list(record.fields)
-    known = {names[position]: field for field, position in find_columns(names).items()}
+    values = record_values(record)
+    read_as = _fields_by_column(record)
     for name, value in record.fields.items():
+        field = read_as.get(name)
+        if value in (None, "") or field in values or field == "sense":
+            continue
         # A bad record's offsets stay, so that it is still bad when it is read again.
-        field = known.get(name, name)
-        if field not in values and value not in (None, "") and (record.senses or field != "sense"):
-            values[field if record.error else name] = value
+        values[free_key(field if field and record.error else name, "input_", values)] = value
     return values | ({"error": record.error} if record.error else {})
+
+
+def _fields_by_column(record: Record) -> dict[str, str]:
+    """The field that each column stands for. A likely name is not enough where the record shows otherwise."""
+    names = list(record.fields)
+    columns = {field: names[position] for field, position in find_columns(names).items()}
+    if "sense" in columns and not (record.senses or is_name_of("sense", columns["sense"], DEFINITE_NAMES)):
+        del columns["sense"]
+    if record.text:
+        text = _unmarked(record.text)
+        holders = [name for name in names if _unmarked(record.fields[name]) == text]
+        if holders and columns.get("text") not in holders:  # It was named with --column.
+            columns["text"] = holders[0]
+    return {name: field for field, name in columns.items()}
+
+
+def _unmarked(cell: Any) -> str:
+    return without_brackets(composed(spelled(cell)))
 
 
 def _write_docs(output: Path, records: Iterable[Record]) -> None:

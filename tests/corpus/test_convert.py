@@ -57,3 +57,18 @@ def test_the_command_counts_unaligned_gold_and_keeps_it(tmp_path):
 def test_a_wrong_output_is_refused(tmp_path, name, message):
     with pytest.raises(InputError, match=message):
         convert(save(tmp_path / "a.jsonl", ROWS), tmp_path / name, labelled=True)
+
+
+@pytest.mark.parametrize(
+    ("table", "column", "others"),
+    [
+        ("本文,分類\n手がない。,苦情\n", None, {"分類": "苦情"}),
+        ("本文,語義\n手がない。,means\n", None, {}),
+        ("内容,ご意見\n配送,手がない。\n", "ご意見", {"内容": "配送"}),
+        ("text,ご意見\n配送,手がない。\n", "ご意見", {"input_text": "配送"}),
+    ],
+)
+def test_a_column_that_was_not_read_is_kept(tmp_path, table, column, others):
+    (tmp_path / "a.csv").write_text(table, "utf-8")
+    convert(tmp_path / "a.csv", tmp_path / "a.jsonl", labelled=False, column=column)
+    assert json.loads((tmp_path / "a.jsonl").read_bytes()) == {"text": "手がない。", **others}
