@@ -1,4 +1,5 @@
 import bz2
+import gzip
 import hashlib
 import io
 import json
@@ -132,6 +133,11 @@ def test_build_follows_the_split_rule(project):
         "chat": json.dumps({"utterances": [{"text": "今日は寒いですね！今日は寒いですね！"}]}).encode(),
         "whitepaper": "利用者は増えている。".encode(),
         "wikipedia": json.dumps({"data": [{"paragraphs": [{"context": "川は北へ流れている。"}]}]}).encode(),
+        "fiction": "山の上に月が出ていた。".encode("cp932"),
+        "law": json.dumps({"samples": [{"コンテキスト": "## 届出は書面で行うものとする。"}]}).encode(),
+        "medicine": "question,answer\n朝から熱が続いている。,A\n".encode(),
+        "news": gzip.compress("id\ttext\n1\t新しい 橋 が 開通 し た 。\n".encode()),
+        "programming": "`map`は新しい配列を返します。".encode(),
         "word-similarity": b"word1,word2",
     }
     for name, content in upstream.items():
@@ -166,3 +172,10 @@ def test_build_follows_the_split_rule(project):
         "利用者は増えている。\n",
         "川は北へ流れている。\n",
     ]
+    assert {path.stem: path.read_text("utf-8") for path in (project / "corpus/more-genres").iterdir()} == {
+        "fiction": "山の上に月が出ていた。\n",
+        "law": "届出は書面で行うものとする。\n",
+        "medicine": "朝から熱が続いている。\n",
+        "news": "新しい橋が開通した。\n",
+        "programming": "mapは新しい配列を返します。\n",
+    }
