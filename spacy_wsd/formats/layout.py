@@ -27,6 +27,8 @@ class Layout(NamedTuple):
     """Whether its rows are examples of terms, in which 【】 may mark a term in any spelling."""
     predicted: bool
     """Whether the sense column is one that tagging wrote."""
+    sole_mention: Mapping[str, int]
+    """The positions of the columns that name a row's mention, if tagging wrote a row for each."""
 
 
 def find_layout(table: Table, *, labelled: bool | None) -> Layout:
@@ -58,7 +60,11 @@ def find_layout(table: Table, *, labelled: bool | None) -> Layout:
     if labelled and "sense" not in fields:
         raise InputError(f"{table.source}: {missing_column('sense', table.titles)}")
     mentions = answers if "sense" in fields and "start" not in fields else {}
-    return Layout(fields, mentions, has_labels or predicted, predicted and "score" in answers)
+    per_mention = answers.keys() >= {"surface", "start", "end"} and fields.keys().isdisjoint(
+        {"sense", "start"}
+    )
+    sole_mention = answers if per_mention else {}
+    return Layout(fields, mentions, has_labels or predicted, predicted and "score" in answers, sole_mention)
 
 
 def _terms_fit_markers(table: Table, fields: Mapping[str, int]) -> bool:

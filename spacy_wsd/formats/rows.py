@@ -37,6 +37,7 @@ def table_records(table: Table, *, labelled: bool | None) -> Iterator[Record]:
         if has_senses and not row.error and (is_empty(cells) or list(map(spelled, cells)) == titles):
             continue
         own = {field: cells[position] for field, position in layout.fields.items()}
+        own |= _offsets(own, {name: cells[at] for name, at in layout.sole_mention.items()})
         for values in _each_mention(own, {name: cells[at] for name, at in layout.mentions.items()}):
             record = _record(row, values, layout, error=row.error or _cell_error(own) or values.get("error"))
             if not record.error:
@@ -72,6 +73,14 @@ def _cell_error(cells: Values) -> str | None:
     if _CELL_REFERENCE.fullmatch(spelled(sense).strip()):
         return "the sense is a formula that stayed text; copy the value instead"
     return None
+
+
+def _offsets(own: Values, mention: Mapping[str, Any]) -> Values:
+    """Those of the one mention that a row stands for, unless its text was edited after tagging."""
+    start, end, surface = (spelled(mention.get(name)) for name in ("start", "end", "surface"))
+    if start.isdecimal() and end.isdecimal() and spelled(own["text"])[int(start) : int(end)] == surface:
+        return {"start": start, "end": end}
+    return {}
 
 
 def _each_mention(own: Values, listed: Mapping[str, Any]) -> list[Values]:

@@ -129,3 +129,13 @@ def test_an_input_is_never_replaced(starter_model, tmp_path):
     (posts := tmp_path / "posts.csv").write_text(f"text\n{DEVICE}", encoding="utf-8")
     with pytest.raises(InputError, match="also an input"):
         spacy_wsd.count(posts, posts, model=starter_model)
+
+
+@pytest.mark.parametrize("name", ["mentions.csv", "mentions.xlsx"])
+def test_a_table_with_a_row_for_each_mention_counts_each_once(starter_model, tmp_path, name):
+    (posts := tmp_path / "posts.csv").write_text(f"text\n{DEVICE}{ANIMAL}\n{DEVICE}", encoding="utf-8")
+    spacy_wsd.tag(posts, tmp_path / name, model=starter_model, per_mention=True)
+    expected = {"device": 2, "animal": 1}
+    rows = spacy_wsd.count(tmp_path / name, model=starter_model).rows
+    assert {row["sense"]: row["count"] for row in rows} == expected
+    assert spacy_wsd.report(tmp_path / name, tmp_path / "r.html", model=starter_model) == {"マウス": expected}
