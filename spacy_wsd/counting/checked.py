@@ -19,6 +19,8 @@ from ..training.sample import example_of
 logger = logging.getLogger(__name__)
 
 type Place = tuple[str, int]
+type Confusion = Counter[tuple[str, str | None]]
+"""Counts by true sense and answer."""
 
 
 class Mistake(NamedTuple):
@@ -61,11 +63,10 @@ def mention_example(mention: WordMention) -> Example:
     return example_of(Record(mention.text, answer.start, answer.end, origin=record.origin))
 
 
-def labelled_places(model: Model) -> set[Place]:
-    """Where the model's own terms were labelled. It is right on those, so they cannot check it."""
-    if not (model.store and any(term.is_own for term in model.terms.values())):
-        return set()
-    return {example.place for graph in model.graphs.values() for example in graph.examples if example.sense}
+def labelled_places(model: Model) -> dict[Place, str]:
+    """The user's label at each place. The model has learned those, so they cannot check it."""
+    graphs = model.graphs.values() if model.store else ()
+    return {example.place: example.sense for graph in graphs for example in graph.examples if example.sense}
 
 
 class CheckedSheet:
@@ -82,7 +83,8 @@ class CheckedSheet:
         for row in rows:
             if row.senses:
                 self._waiting[example_of(row).place].append(row)
-        known = [self._waiting.pop(place) for place in labelled_places(model) & self._waiting.keys()]
+        self._labels = labelled_places(model)
+        known = [self._waiting.pop(place) for place in self._labels.keys() & self._waiting.keys()]
         if known:
             logger.warning(
                 "Checked rows that the model was trained on are left out: %d.", sum(map(len, known))
@@ -92,13 +94,17 @@ class CheckedSheet:
                 "The checked sheet has no label that is new to the model. "
                 "Draw one with `spacy-wsd check`, and fill in its sense column."
             )
-        self.confusion: dict[str, Counter[tuple[str, str | None]]] = defaultdict(Counter)
-        """For each word, by true sense and answer."""
+        self.confusion: dict[str, Confusion] = defaultdict(Counter)
+        """For each word, of its checked rows."""
+        self.trained: dict[str, Confusion] = defaultdict(Counter)
+        """For each word, of the mentions that the model was trained on."""
         self._mistakes: list[Mistake] = []
 
     def compare(self, mention: WordMention) -> None:
-        answer = mention.answer.sense
-        for row in self._waiting.pop(mention_example(mention).place, ()):
+        answer, place = mention.answer.sense, mention_example(mention).place
+        if place in self._labels:
+            self.trained[mention.word][self._labels[place], answer] += 1
+        for row in self._waiting.pop(place, ()):
             sense = answer if answer and answer in row.senses else row.senses[0]
             self.confusion[mention.word][sense, answer] += 1
             if sense != answer:

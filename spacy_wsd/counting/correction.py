@@ -18,22 +18,28 @@ class Corrected(NamedTuple):
     high: np.ndarray
 
 
-def corrected_shares(counts: np.ndarray, confusion: np.ndarray) -> Corrected:
+def corrected_shares(
+    counts: np.ndarray, confusion: np.ndarray, trained: np.ndarray | None = None
+) -> Corrected:
     """``counts`` is (groups, answers), and ``confusion`` the sample's (true senses, answers).
 
+    ``trained`` is like ``confusion``, for the mentions whose labels are known and which the sample left out.
     The answers begin with the senses, in the same order. The model is taken to treat a true sense alike in
     every group. The interval comes from simulating the counts and the sample.
     """
     rng = np.random.default_rng(0)
     senses, answers = confusion.shape
     totals = counts.sum(axis=0)
+    trained = np.zeros_like(confusion) if trained is None else trained
+    unlabelled = totals - trained.sum(axis=0)
     right = np.eye(senses, answers)
     prior = _PRIOR * (right + (1 - right) / max(1, senses - 1))
     # An answer of which no row was checked is taken to be right, and a withheld one to be any sense.
     observed = np.where(confusion.any(axis=0), confusion, np.where(right.any(axis=0), right, 1))
-    share = _solved(counts[None], (totals * observed / observed.sum(axis=0))[None])[0]
+    share = _solved(counts[None], (trained + unlabelled * observed / observed.sum(axis=0))[None])[0]
     drawn = rng.gamma(confusion + prior, size=(_DRAWS, senses, answers)) + 1e-12
-    truth_given_answer = drawn / drawn.sum(axis=1, keepdims=True)
+    joint = trained + (unlabelled + 1e-12) * drawn / drawn.sum(axis=1, keepdims=True)
+    truth_given_answer = joint / joint.sum(axis=1, keepdims=True)
     bounds = []
     for part in np.array_split(counts, range(_GROUPS_TOGETHER, len(counts), _GROUPS_TOGETHER)):
         simulated = rng.gamma(part + _PRIOR * (totals > 0), size=(_DRAWS, *part.shape))

@@ -1,6 +1,5 @@
 """The table of counts: a row for each group, term and sense."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +13,7 @@ from ..formats.tables import check_table_name, write_table
 from ..model.folder import DICTIONARY, load_model
 from ..progress import SILENT, Monitor
 from ..tagging.tagger import Tagger
-from .checked import Check, CheckedSheet
+from .checked import Check, CheckedSheet, Confusion
 from .correction import corrected_shares
 from .groups import Group, Grouping, Period, natural_order
 from .mentions import CountedMentions
@@ -87,7 +86,7 @@ def _table(tally: Tally, names: dict[str, str], by: Sequence[str], sheet: Checke
     rows = [
         (group, {"term": names[word], **row, **quality.get((names[word], row["sense"]), {})})
         for word, own in sorted(tally.words.items(), key=lambda pair: (-pair[1].counts.total(), pair[0]))
-        for group, row in _word_rows(own, sheet.confusion.get(word) if sheet else None)
+        for group, row in _word_rows(word, own, sheet)
     ]
     rows.sort(key=lambda pair: natural_order(pair[0]))
     ours = [*_ALWAYS, *(name for name in _IF_FILLED if any(row.get(name) is not None for _, row in rows))]
@@ -96,12 +95,12 @@ def _table(tally: Tally, names: dict[str, str], by: Sequence[str], sheet: Checke
     return Counts(columns, [dict(zip(columns, each, strict=True)) for each in cells], check)
 
 
-def _word_rows(
-    own: WordTally, confusion: Counter[tuple[str, str | None]] | None
-) -> Iterator[tuple[Group, Row]]:
+def _word_rows(word: str, own: WordTally, sheet: CheckedSheet | None) -> Iterator[tuple[Group, Row]]:
     """An own term has a row for every sense, even at 0. A dictionary word has rows for those found."""
+    confusion = sheet.confusion.get(word) if sheet else None
     unknown = sorted({sense for sense, _ in confusion or ()} - set(own.senses))
-    corrections = _corrections(own, [*filter(None, own.senses), *unknown], confusion) if confusion else {}
+    senses = [*filter(None, own.senses), *unknown]
+    corrections = _corrections(own, senses, confusion, sheet.trained[word]) if sheet and confusion else {}
     for group in own.groups:
         for each in (*own.shares(group), *(SenseCount(sense, 0, 0.0, None) for sense in unknown)):
             if each.mentions or (each.sense and (own.is_own or confusion)):
@@ -124,11 +123,12 @@ def _described(own: WordTally, sense: str | None) -> Row:
 
 
 def _corrections(
-    own: WordTally, senses: list[str], confusion: Counter[tuple[str, str | None]]
+    own: WordTally, senses: list[str], confusion: Confusion, trained: Confusion
 ) -> dict[tuple[Group, str | None], Row]:
     answers, groups = [*senses, None], own.groups
     counts = np.array([[own.group_counts(group)[answer] for answer in answers] for group in groups])
-    corrected = corrected_shares(counts, np.array([[confusion[s, a] for a in answers] for s in senses]))
+    tables = (np.array([[cells[s, a] for a in answers] for s in senses]) for cells in (confusion, trained))
+    corrected = corrected_shares(counts, *tables)
     return {
         (group, sense): {
             "corrected_share": float(corrected.share[row, column]),

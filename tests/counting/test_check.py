@@ -105,3 +105,12 @@ def test_an_interval_holds_the_share_and_narrows_with_more_labels(probabilities)
     assert wilson(count, total) == pytest.approx(
         binomtest(count, total).proportion_ci(method="wilson"), abs=1e-4
     )
+
+
+def test_the_errors_of_the_sample_are_not_charged_to_sentences_that_were_labelled(starter_model, tmp_path):
+    model, sheet = shutil.copytree(starter_model, tmp_path / "model"), tmp_path / "check.csv"
+    spacy_wsd.add(model, [post | {"lemma": "マウス", "sense": "device"} for post in POSTS[:20]])
+    assert len(spacy_wsd.check(POSTS, sheet, model=model)) == 20
+    fill(sheet, lambda row: "animal" if int(row["text"].partition("番")[0]) >= 26 else "device")
+    rows = spacy_wsd.count(POSTS, model=model, checked=sheet).rows
+    assert {row["sense"]: row["corrected_share"] for row in rows} == {"device": 26 / 40, "animal": 14 / 40}
