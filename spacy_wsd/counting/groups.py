@@ -20,7 +20,10 @@ type Group = tuple[str, ...]
 
 _PERIOD_CHARS = {"day": 10, "month": 7, "year": 4}  # of an ISO date
 _DATE = re.compile(
-    r"(\d{4})(?:[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)日?|[-/年](\d\d?)月?)(?: ?\(.\))?(?:[T ]+\d\d?[:時].*)?"
+    r"((?:18|19|20)\d\d)"  # a product's code, such as 1001-2-3, is no date
+    r"(?:[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)日?|[-/年] ?(\d\d?)月?)"
+    r"(?: ?\(.{1,3}\)| ?.曜日?)?"
+    r"(?:[T ]*(?:午[前後] ?)?(?<!\d)\d\d?[:時].*)?"
 )
 _PLACE = re.compile(r"(.*?)((?:\[[^][]*\])?:[^:]*)", re.DOTALL)  # a file, then perhaps a sheet, and a line
 _ROWS_SEARCHED_FOR_COLUMN = 1000
