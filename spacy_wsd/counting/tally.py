@@ -8,6 +8,7 @@ from ..cooccurrence.mentions import WordMention
 from ..model.core import Model
 from ..parsing.chunks import sentence_around
 from ..records import Answer
+from ..tagging.own_terms import term_options
 from .groups import Group, natural_order
 from .intervals import ExpectedCount, Interval, lean
 
@@ -43,7 +44,8 @@ class WordTally:
     def __init__(self, model: Model, answer: Answer) -> None:
         term = model.terms[answer.lemma] if answer.own else None
         self.is_own = answer.own
-        self.glosses = {sense.id: sense.gloss for sense in term.senses} if term else {}
+        options = term_options(model, answer.lemma) if term else []
+        self.glosses = {option.sense: option.gloss for option in options}
         """Of every sense of an own term, found or not."""
         self._examples = {sense.id: sense.examples for sense in term.senses} if term else {}
         self.counts: Counter[str | None] = Counter()

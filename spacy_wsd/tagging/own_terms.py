@@ -62,15 +62,20 @@ class OwnTerms:
 
     def _candidates(self, name: str) -> Candidates:
         if name not in self._candidates_of:
-            term = self._model.terms[name]
-            options = []
-            for own in term.senses:
-                listed = listed_option(self._model.inventory, name, own.id) or Option(name, own.id)
-                gloss, paraphrase = own.gloss or listed.gloss, own.paraphrase or listed.paraphrase
-                options.append(Option(name, own.id, gloss, listed.reading, paraphrase))
+            term, options = self._model.terms[name], term_options(self._model, name)
             trained = term if term.has_examples else None
             self._candidates_of[name] = Candidates(options, np.ones(len(options)), trained)
         return self._candidates_of[name]
+
+
+def term_options(model: Model, name: str) -> list[Option]:
+    """An own term's senses. Those with a dictionary's id get what the user left out from the dictionary."""
+    options = []
+    for own in model.terms[name].senses:
+        listed = listed_option(model.inventory, name, own.id) or Option(name, own.id)
+        gloss, paraphrase = own.gloss or listed.gloss, own.paraphrase or listed.paraphrase
+        options.append(Option(name, own.id, gloss, listed.reading, paraphrase))
+    return options
 
 
 def _table_finder(model: Model) -> TermFinder:

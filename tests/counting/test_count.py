@@ -144,3 +144,13 @@ def test_a_table_with_a_row_for_each_mention_counts_each_once(starter_model, tmp
     rows = spacy_wsd.count(tmp_path / name, model=starter_model).rows
     assert {row["sense"]: row["count"] for row in rows} == expected
     assert spacy_wsd.report(tmp_path / name, tmp_path / "r.html", model=starter_model) == {"マウス": expected}
+
+
+def test_a_dictionary_sense_of_an_own_term_has_its_gloss_even_at_0(tmp_path):
+    labelled = {DEVICE: "jmdict:1127140.2", ANIMAL: "jmdict:1127140.1"}
+    spacy_wsd.train([{"text": t, "lemma": "マウス", "sense": s} for t, s in labelled.items()], tmp_path)
+    rows = spacy_wsd.count([{"text": DEVICE}], model=tmp_path).rows
+    assert [(row["count"], row["gloss"]) for row in rows] == [
+        (1, "(computer) mouse"),
+        (0, "mouse (esp. laboratory)"),
+    ]
