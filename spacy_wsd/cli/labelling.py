@@ -44,7 +44,7 @@ def start(
     from ..labelling import sheets as labelling
     from ..progress import Monitor
 
-    check_output(output, [*text, *filter(None, [terms])])
+    check_output(output, [terms] if terms else [])
     named = [*(term or ()), *(read_lines(terms) if terms else ())]
     chosen = labelling.start(
         text, output, terms=named, column=column, rows=rows, overwrite=overwrite, monitor=Monitor(progress)
@@ -68,11 +68,9 @@ def suggest(
 ) -> None:
     """Write the rows whose labels would help most, with the model's guesses."""
     start_quickly()
-    from ..formats.inputs import check_output
     from ..labelling import sheets as labelling
     from ..progress import Monitor
 
-    check_output(output, [*(unlabelled or ()), *(skip or ())])
     chosen = labelling.suggest(
         model,
         output,

@@ -11,7 +11,7 @@ from ..counting.checked import labelled_places, mention_example
 from ..counting.mentions import CountedMentions
 from ..errors import InputError
 from ..formats.choices import choice
-from ..formats.inputs import Source, check_output, paths_among, records_of
+from ..formats.inputs import Source, records_of
 from ..formats.lengths import followed
 from ..formats.worksheet import Line, write_worksheet
 from ..model.core import Model
@@ -41,8 +41,7 @@ def check(
 
     Sentences that were labelled for training are not drawn.
     """
-    path = check_sheet(output, overwrite)
-    check_output(path, paths_among(source))
+    path = check_sheet(output, overwrite, source)
     check_rows(rows)
     loaded = load_model(model)
     mentions = CountedMentions(Tagger(loaded), words)

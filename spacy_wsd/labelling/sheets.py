@@ -11,7 +11,7 @@ import numpy as np
 from ..errors import InputError
 from ..finding.other_spellings import EDIT_ADVICE, OtherSpellings
 from ..finding.terms import TermFinder, forms_of_name
-from ..formats.inputs import Source, records_of, shared_column, strings
+from ..formats.inputs import Source, check_output, paths_among, records_of, shared_column, strings
 from ..formats.lengths import followed
 from ..formats.marker import mark
 from ..formats.tables import check_table_name
@@ -55,7 +55,7 @@ def start(
     A term may be followed by its other spellings, as in ``ライン=LINE``. The ``fields`` of a returned record
     hold its group's size, two more of the group, and the rows before and after it in the input.
     """
-    path = check_sheet(output, overwrite)
+    path = check_sheet(output, overwrite, text)
     check_rows(rows)
     if not (spellings := terms_with_spellings(strings(terms))):
         raise InputError("Name the terms to label, each in its dictionary form.")
@@ -95,7 +95,7 @@ def suggest(
 ) -> list[Record]:
     """Write the occurrences whose labels would help most, from the model's unlabelled examples and from
     ``unlabelled``, but none of the sentences in ``skip``. The model is not changed."""
-    path = check_sheet(output, overwrite)
+    path = check_sheet(output, overwrite, unlabelled, skip)
     check_rows(rows)
     loaded = load_model(model)
     names = strings(terms) or [name for name, term in loaded.terms.items() if term.is_own]
@@ -137,9 +137,10 @@ def examples(
     return records
 
 
-def check_sheet(output: str | Path, overwrite: bool) -> Path:
+def check_sheet(output: str | Path, overwrite: bool, *inputs: Source) -> Path:
     path = Path(output).expanduser()
     check_table_name(path)
+    check_output(path, [each for source in inputs for each in paths_among(source)])
     if path.exists() and not overwrite:
         raise InputError(
             f"{path} exists, and may hold your labels. Choose another name, or pass --overwrite."

@@ -122,3 +122,11 @@ def test_a_model_made_from_descriptions_starts_the_labelling(tmp_path):
 def test_a_withheld_answer_gives_its_reason_in_a_sheet(starter_model, tmp_path):
     spacy_wsd.tag([{"text": DEVICE}], tmp_path / "out.csv", model=starter_model, threshold=1)
     assert [row["withheld"] for row in read(tmp_path / "out.csv")] == ["the score is under 1"]
+
+
+def test_a_sheet_never_replaces_its_input(starter_model, tmp_path):
+    (posts := tmp_path / "posts.csv").write_text("text\nマウスを握る。", encoding="utf-8")
+    with pytest.raises(spacy_wsd.InputError, match="also an input"):
+        spacy_wsd.start(posts, posts, terms=["マウス"], overwrite=True)
+    with pytest.raises(spacy_wsd.InputError, match="also an input"):
+        spacy_wsd.suggest(starter_model, posts, unlabelled=posts, overwrite=True)
