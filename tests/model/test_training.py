@@ -14,8 +14,8 @@ from spacy_wsd import InputError
 from spacy_wsd.learners import METHODS, planetoid
 from spacy_wsd.model.archive import model_to_bytes
 from spacy_wsd.model.folder import load_model
+from spacy_wsd.parsing import ginza
 from spacy_wsd.progress import Monitor
-from spacy_wsd.training import observed as observing
 
 ERASE = [
     ("部屋の電気を【消し|た】。", "switch off"),
@@ -157,8 +157,8 @@ def test_a_term_does_not_depend_on_the_other_terms(train, starter_rows, plain, m
 
 def test_of_a_long_text_only_the_passage_is_parsed_and_kept(train, example, monkeypatch):
     filler = "雨が降っている。" * 3000
-    parse, lengths = observing.parse, []
-    monkeypatch.setattr(observing, "parse", lambda texts: lengths.extend(map(len, texts)) or parse(texts))
+    parse, lengths = ginza.parse, []
+    monkeypatch.setattr(ginza, "parse", lambda texts: parse(lengths.append(len(t)) or t for t in texts))
     model = train([example(f"{filler}【首】が痛い。{filler}", "neck")], unlabelled=[{"text": "雨だ。"}])
     [kept] = model.graphs["首"].examples
     assert max(lengths) < 500
