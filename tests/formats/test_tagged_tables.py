@@ -54,7 +54,11 @@ def test_a_tagged_table_reads_back_as_examples_but_not_as_gold(tagged, name, per
     path = tagged(header, row, name=name, per_mention=per_mention)
     assert labels(path) == [("手", (3, 4), ("hand",), None, None), ("手", (10, 11), ("means",), None, None)]
     assert all(record.predicted for record in read_records(path, labelled=True))
-    assert {(r.text, r.senses, r.span) for r in read_records(path, labelled=None)} == {(TEXT, (), None)}
+    spans = [(3, 4), (8, 9), (10, 11)] if per_mention else [None]
+    spans = [span for span in spans if "単語" not in header or span != (8, 9)]  # 足 is not the row's term
+    assert [(r.text, r.senses, r.span) for r in read_records(path, labelled=None)] == [
+        (TEXT, (), span) for span in spans
+    ]
 
 
 def test_a_row_for_each_mention(tagged):
