@@ -1,11 +1,15 @@
 """The manual's examples run, and its links lead somewhere. The tutorial has a test of its own."""
 
+import inspect
 import re
 import shlex
 import shutil
+from annotationlib import Format
 from pathlib import Path
 
 import pytest
+
+import spacy_wsd
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "assets" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -73,3 +77,13 @@ def test_documented_commands_and_options_exist(run):
         shown = run(*words[:depth], "--help")
         assert shown.returncode == 0, line
         assert all(option in shown.stdout for option in re.findall(r"(?<= )--?[a-z][a-z-]*", line)), line
+
+
+@pytest.mark.parametrize("name", spacy_wsd.__all__)
+def test_the_reference_has_every_public_name_and_its_parameters(name):
+    page, value = (ROOT / "docs" / "api.md").read_text("utf-8"), getattr(spacy_wsd, name)
+    assert f"### {name}\n" in page or f"| `{name}` |" in page
+    if inspect.isfunction(value):
+        [shown] = re.findall(rf"^`{name}\((.*)\)`$", page, re.M)
+        parameters = inspect.signature(value, annotation_format=Format.STRING).parameters
+        assert re.findall(r"(?:^|, )\**(\w+)", shown) == list(parameters)
