@@ -90,7 +90,7 @@ def test_the_program_tells_its_version(run):
 def test_tag_echoes_each_record_with_its_senses(tag, nlp):
     rows = [{"id": 7, "text": "ねじを締めた。", "more": {"a": [1.5, None]}}, {"text": ""}, {"text": "犬だ。"}]
     found = tag(rows)
-    assert [{name: row[name] for name in row if name != "senses"} for row in found] == rows
+    assert [{name: row[name] for name in row.keys() - {"senses", "source"}} for row in found] == rows
     assert all(answer.keys() == FIELDS for row in found for answer in row["senses"])
     for row in found:
         expected = [(each.start, each.end, each.id, each.gloss) for each in nlp(row["text"])._.senses]

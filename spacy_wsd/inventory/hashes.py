@@ -20,6 +20,11 @@ for _loose, _fold in _FOLDS.items():
     _FOLD_TABLES[_loose][list(_fold)] = list(_fold.values())
 
 
+def widened(text: str) -> str:
+    """With Latin letters and digits at full width, as JMdict writes them."""
+    return text.translate({narrow: wide for wide, narrow in _NARROW.items()})
+
+
 def text_hash(text: str, *, loose: bool = True) -> int:
     value = 0
     for character in reversed(text.translate(_FOLDS[loose])):

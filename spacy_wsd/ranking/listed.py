@@ -7,6 +7,7 @@ import numpy as np
 
 from ..inventory.compiled import Inventory
 from ..inventory.entries import Entry, Sense
+from ..inventory.hashes import widened
 from ..inventory.lexicon import UNKNOWN
 from ..learners.graph import Example
 from ..model.knowledge import bundled_jmdict, bundled_knowledge
@@ -52,7 +53,7 @@ def listed_option(inventory: Inventory | None, word: str, id_: str) -> Option | 
 def word_senses(word: str, inventory: Inventory) -> list[Listed]:
     """Every sense that a word in its dictionary form can have, the commonest first."""
     norm, lexicon = normalised(word), bundled_knowledge().lexicon
-    rows = dict.fromkeys([*inventory.rows_with(word), *inventory.rows_with(norm)])
+    rows = dict.fromkeys(row for form in (word, widened(word), norm) for row in inventory.rows_with(form))
     entries = sorted(map(inventory.entry, rows), key=lambda entry: (not entry.has(word), -entry.priority))
     senses: dict[str, Listed] = {}
     for entry in entries:

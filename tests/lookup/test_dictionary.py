@@ -35,6 +35,7 @@ def test_an_id_gives_all_that_the_dictionary_says(dictionary):
 def test_a_word_gives_its_senses_the_commonest_first(dictionary):
     assert dictionary.lookup("くし")[0].glosses == ("comb",)
     assert {definition.headword for definition in dictionary.lookup("市場")} == {"市場"}
+    assert dictionary.lookup("DNA鑑定") == dictionary.lookup("ＤＮＡ鑑定") != []
     assert dictionary.lookup("ヌポリャ") == dictionary.lookup("") == []
 
 
