@@ -11,7 +11,19 @@ import pytest
 
 import spacy_wsd
 
-FIELDS = {"start", "end", "lemma", "sense", "gloss", "score", "reading", "paraphrase", "basis", "novel"}
+FIELDS = {
+    "start",
+    "end",
+    "lemma",
+    "sense",
+    "gloss",
+    "score",
+    "reading",
+    "paraphrase",
+    "basis",
+    "novel",
+    "surface_reading",
+}
 
 
 @pytest.fixture
@@ -53,7 +65,7 @@ def test_a_frequent_word_rests_on_examples_and_has_a_paraphrase(nlp):
 
 
 def test_a_word_without_examples_rests_on_the_dictionary(nlp):
-    [mention] = nlp("海牛目だ。")._.senses
+    [mention] = nlp("石鹸箱だ。")._.senses
     assert (mention.basis, mention.novel, mention.paraphrase) == ("dictionary", False, None)
 
 
