@@ -32,7 +32,7 @@ def test_one_word_twice_with_two_senses(nlp):
 
 
 def test_kana_and_kanji_spellings_reach_the_same_candidates(nlp):
-    texts = {"壁に絵をかけた。": "かけ", "料理に塩を掛けた。": "掛け", "橋を架けた。": "架け"}
+    texts = {"壁に絵をかけた。": "かけ", "サラダに酢を掛けた。": "掛け", "橋を架けた。": "架け"}
     found = [sense_of(nlp, text, word) for text, word in texts.items()]
     assert len({mention.id for mention in found}) == 3
     assert all(mention.text == word for mention, word in zip(found, texts.values(), strict=True))
