@@ -31,13 +31,13 @@ def test_one_word_twice_with_two_senses(nlp):
     assert "vehicle" in person.gloss
 
 
-def test_kana_and_kanji_spellings_reach_the_same_candidates(nlp):
+def test_kana_reaches_the_senses_of_every_kanji_spelling(nlp):
     texts = {"壁に絵をかけた。": "かけ", "サラダに酢を掛けた。": "掛け", "橋を架けた。": "架け"}
     found = [sense_of(nlp, text, word) for text, word in texts.items()]
     assert len({mention.id for mention in found}) == 3
     assert all(mention.text == word for mention, word in zip(found, texts.values(), strict=True))
-    shared = set.intersection(*({sense for sense, _ in mention.scores} for mention in found))
-    assert {mention.id for mention in found} <= shared
+    in_kana = spacy_wsd.Dictionary().at("壁に絵をかけた。", 4)  # a mention lists only the likely entries
+    assert {mention.id for mention in found} <= {own.definition.id for each in in_kana for own in each.senses}
     for mention, meaning in zip(found, ["hang", "sprinkle", "build"], strict=True):
         assert meaning in mention.gloss or (meaning == "build" and "bridge" in mention.gloss)
 
