@@ -93,9 +93,9 @@ commands:
     no_skip: true
 
   - name: bundle
-    help: "Train the bundled dictionary model (needs the encoder extra)"
+    help: "Train the bundled dictionary model (needs the dev and encoder extras)"
     script:
-      - "python -m spacy_wsd dictionary build -o spacy_wsd/data/dictionary"
-    deps: ["assets/lexicon", "assets/labels", "corpus/genres", "corpus/tanaka-jmdict.jsonl.gz"]
-    outputs: ["spacy_wsd/data/dictionary"]
+      - "python -m spacy_wsd dictionary build -o spacy_wsd/data"
+    deps: ["assets/lexicon", "assets/labels", "assets/all-words", "corpus/genres", "corpus/more-genres", "corpus/tanaka-jmdict.jsonl.gz"]
+    outputs: ["spacy_wsd/data/jmdict.npz", "spacy_wsd/data/knowledge.npz"]
     no_skip: true

@@ -8,12 +8,13 @@ import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from ..features.dense import WordVectors, ginza_vectors
+from ..features.dense import ginza_vectors
 from ..features.views import DEFAULT_ENCODER
 from ..finding.index import FormIndex
 from ..finding.words import Lattice
@@ -22,6 +23,7 @@ from ..inventory.compiled import Inventory
 from ..inventory.lexicon import Lexicon
 from ..model.knowledge import JMDICT_FILE, KNOWLEDGE_FILE, Knowledge, write_arrays
 from ..parsing.ginza import parsed, parser_versions
+from ..parsing.spelling import respell
 from ..parsing.tokens import Tokens
 from ..progress import SILENT, Monitor
 from ..ranking.cue_matches import CueMatcher
@@ -50,8 +52,8 @@ _LABELLED_ASSETS = "lexicon/*.txt", "labels/*.tsv", "all-words/training/*.jsonl"
 _CUE_WIDTH = 128
 _VOTED_BELOW = 0.9  # the encoder learns its vote where the ranker is less sure than this
 _FIRST_EPOCHS, _LAST_EPOCHS = 2, 4
-_REPLAYED = 5  # the last epochs each repeat one in so many of the first lessons
-_SENSE_SOURCES = "all-words", "running", "lexicon"
+_REPLAYED = 10  # the last epochs each repeat one in so many of the first lessons
+_SENSE_SOURCES = "all-words", "running", "doubtful", "lexicon"
 
 
 class Batch(NamedTuple):
@@ -70,18 +72,10 @@ class Batch(NamedTuple):
 
 
 def build_bundled(assets: Path, corpus: Path, output: Path, *, monitor: Monitor = SILENT) -> None:
-    lexicon, sentences = list(read_lexicon(assets / "lexicon")), genre_sentences(corpus)
-    texts = running_texts(assets / "labels", sentences) + all_words_texts(
-        assets / "all-words/training", sentences
-    )
-    jmdict = compile_jmdict()
-    texts += tanaka_texts(corpus, jmdict) + wikipedia_texts(corpus)
-    arrays = Training(jmdict, lexicon, texts, monitor).arrays()
-    made_with = {**parser_versions(), "assets": assets_digest(assets)}
-    write_arrays(output / JMDICT_FILE, jmdict.arrays)
-    write_arrays(
-        output / KNOWLEDGE_FILE, {**arrays, "made_with": pack_strings(map("=".join, made_with.items()))}
-    )
+    made_with = pack_strings(map("=".join, {**parser_versions(), "assets": assets_digest(assets)}.items()))
+    training = Training.from_folders(assets, corpus, monitor)
+    write_arrays(output / KNOWLEDGE_FILE, {**training.arrays(), "made_with": made_with})
+    write_arrays(output / JMDICT_FILE, training.jmdict.arrays)
 
 
 def assets_digest(assets: Path) -> str:
@@ -103,10 +97,11 @@ class Training:
         monitor: Monitor = SILENT,
         encoder: str = DEFAULT_ENCODER,
     ) -> None:
-        self._encoder = encoder
+        self.jmdict, self._encoder = jmdict, encoder
         self._index, self._progress = FormIndex(jmdict), monitor.progress
         self._shares, self._notes = lexicon_contents(lexicon, jmdict)
-        self._listed = Lexicon(Lexicon.pack(self._shares, self._notes))
+        self.listed = Lexicon(Lexicon.pack(self._shares, self._notes))
+        """The lexicon with its own shares, before any label has moved them."""
         self._first_lessons: list[Lesson] = []
         self._lessons: list[tuple[int, Lesson]] = []
         self._uses: list[Use] = []
@@ -119,25 +114,52 @@ class Training:
                 self._first_lessons.append(lesson_of(lattice, batch.texts))
                 continue
             self._batches.append(batch)
-            if source != "lexicon":  # whose entries are about equally common
+            if source in ("all-words", "running"):  # the others would misstate how common an entry is
                 self._lessons.append((batch.fold, lesson_of(lattice, batch.texts)))
+
+    @classmethod
+    def from_folders(cls, assets: Path, corpus: Path, monitor: Monitor = SILENT) -> Training:
+        sentences = genre_sentences(corpus)
+        texts = running_texts(assets / "labels", sentences)
+        texts += all_words_texts(assets / "all-words/training", sentences)
+        jmdict = compile_jmdict()
+        texts += tanaka_texts(corpus, jmdict) + wikipedia_texts(corpus)
+        return cls(jmdict, list(read_lexicon(assets / "lexicon")), texts, monitor)
 
     def arrays(self) -> Arrays:
         """All that `Knowledge` holds."""
-        jmdict, learner = self._index.inventory, FinderLearner()
+        ranker = fit_ranker([exercise for _, exercise in self.exercises])
+        senses = sense_vectors(self._encoder, self.jmdict, self.listed, list(self._notes))
+        shared = named("ranker", {**ranker, "axes": self._axes}) | named("encoder", senses)
+        tried = [Knowledge({**arrays, **shared}) for arrays in self._folds]
+        ballots = [self._ballot(tried[batch.fold], batch, exercise) for batch, exercise in self.exercises]
+        shared |= named("encoder", fit_vote(list(filter(None, ballots)), senses["axes"]))
+        all_words = [(tried[b.fold], b.tokens, b.texts) for b in self._batches if b.source == "all-words"]
+        return {**self._without(None), **shared, "confidence": fit_confidence(self.jmdict, all_words)}
+
+    @cached_property
+    def _first_learner(self) -> FinderLearner:
+        """The finder as the corpora alone teach it."""
+        learner = FinderLearner()
         for epoch in range(_FIRST_EPOCHS):
             learner.learn(self._first_lessons, seed=epoch)
-        folds = [self._without(fold, learner) for fold in self._progress(range(FOLDS), "Fitting folds")]
+        return learner
+
+    @cached_property
+    def _folds(self) -> list[Arrays]:
+        return [self._without(fold) for fold in self._progress(range(FOLDS), "Fitting folds")]
+
+    @cached_property
+    def _axes(self) -> np.ndarray:
+        """The directions in which word vectors vary most. Cues are matched in these alone, for speed."""
+        table = ginza_vectors(self._batches[0].tokens).table
+        return np.ascontiguousarray(np.linalg.eigh(table.T @ table).eigenvectors[:, -_CUE_WIDTH:], np.float32)
+
+    @cached_property
+    def exercises(self) -> list[tuple[Batch, Exercise]]:
+        """The ranker's training data, each batch with the evidence of the fit that has not seen it."""
         vectors = ginza_vectors(self._batches[0].tokens)
-        axes = _main_axes(vectors)
-        exercises = list(self._exercises(folds, CueMatcher(jmdict, self._listed, vectors, axes)))
-        shared = named("ranker", {**fit_ranker([exercise for _, exercise in exercises]), "axes": axes})
-        shared |= named("encoder", sense_vectors(self._encoder, jmdict, self._listed, list(self._notes)))
-        tried = [Knowledge({**arrays, **shared}) for arrays in folds]
-        ballots = [self._ballot(tried[batch.fold], batch, exercise) for batch, exercise in exercises]
-        shared |= named("encoder", fit_vote(list(filter(None, ballots)), shared["encoder.axes"]))
-        all_words = [(tried[b.fold], b.tokens, b.texts) for b in self._batches if b.source == "all-words"]
-        return {**self._without(None, learner), **shared, "confidence": fit_confidence(jmdict, all_words)}
+        return list(self._exercises(self._folds, CueMatcher(self.jmdict, self.listed, vectors, self._axes)))
 
     def _ballot(
         self, knowledge: Knowledge, batch: Batch, exercise: Exercise
@@ -146,25 +168,26 @@ class Training:
         probability = sense_probabilities(knowledge, questions, exercise.seen)
         if not (kept := questions.maximum(probability) < _VOTED_BELOW).any():
             return None
-        own, jmdict = kept[questions.question], self._index.inventory
+        own, jmdict = kept[questions.question], self.jmdict
         ballot = ballot_of(
             self._encoder, batch.tokens, questions.take(kept), probability[own], jmdict, knowledge
         )
         return ballot, exercise.is_right[own], exercise.weight
 
     def _lattice(self, batch: Batch) -> Lattice:
-        return Lattice(batch.tokens, self._index, self._listed)
+        return Lattice(batch.tokens, self._index, self.listed)
 
-    def _without(self, fold: int | None, pretrained: FinderLearner) -> Arrays:
+    def _without(self, fold: int | None) -> Arrays:
         """The finder, the shares and the classifiers. Only the final ones learn from unlabelled uses too."""
-        learner = deepcopy(pretrained)
+        learner = deepcopy(self._first_learner)
         lessons = [lesson for own, lesson in self._lessons if own != fold]
         for epoch in range(_LAST_EPOCHS):
             learner.learn(lessons + self._first_lessons[epoch::_REPLAYED], seed=epoch)
+        learner.learn([lesson for lesson in lessons if lesson.source == "all-words"], seed=0)
         uses = [use for use in self._uses if fold is None or (use.senses and use.fold != fold)]
-        shares = blended_shares(self._shares, self._listed.words.tolist(), uses)
+        shares = blended_shares(self._shares, self.listed.words.tolist(), uses)
         return {
-            "finder": learner.levels(),
+            **named("finder", learner.arrays()),
             **named("lexicon", Lexicon.pack(shares, self._notes)),
             **named("classifiers", fit_classifiers(uses)),
             **named("encoder", encoder_classifiers(uses)),
@@ -172,7 +195,7 @@ class Training:
 
     def _exercises(self, folds: Sequence[Arrays], matcher: CueMatcher) -> Iterator[tuple[Batch, Exercise]]:
         knowledge = list(map(Knowledge, folds))
-        words = self._listed.words.tolist()
+        words = self.listed.words.tolist()
         written = (use._replace(source="running") for use in self._uses if use.source == "lexicon")
         evenly = blended_shares(
             {word: dict.fromkeys(own, 1e-4) for word, own in self._shares.items()}, words, written
@@ -188,12 +211,7 @@ class Training:
 def _batches(texts: Sequence[LabelledText], monitor: Monitor) -> Iterator[Batch]:
     groups = defaultdict(list)
     for text in texts:
-        groups[text.source, text.fold].append(text)
+        if not respell(text.text).is_changed:  # else its labels' offsets would not be those of the parse
+            groups[text.source, text.fold].append(text)
     for own in monitor.progress(list(groups.values()), "Parsing"):
         yield from (Batch(*batch) for batch in parsed(own, lambda text: text.text))
-
-
-def _main_axes(vectors: WordVectors) -> np.ndarray:
-    """The directions in which word vectors vary most. Cues are matched in these alone, for speed."""
-    _, axes = np.linalg.eigh(vectors.table.T @ vectors.table)
-    return np.ascontiguousarray(axes[:, -_CUE_WIDTH:], np.float32)

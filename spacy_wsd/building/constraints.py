@@ -21,6 +21,8 @@ from .labelled import Label, LabelledText
 from .wikipedia import AnnotatedSentence
 
 _RIGHT, _WRONG = 40.0, -80.0
+_LONGER = 4.0  # what one word gains over several that the labels allow as well
+_CAN = text_hash("出来る")
 _COPULAS = np.array(list(map(text_hash, ["有る", "無い"])), np.uint64)
 
 
@@ -62,6 +64,7 @@ def _by_doc(lattice: Lattice) -> dict[int, list[_Proposal]]:
     entry, inflects = index.entry[found.variant], units.row["inflects"] > 0
     is_content = (units.tag_kind > Kind.GRAMMAR) & ~np.isin(units.row["norm"], _COPULAS)
     is_bound = (units.kind[first] == Kind.GRAMMAR) & (units.tag_kind[units.beside(first, -1)] > Kind.SYMBOL)
+    is_bound &= units.row["norm"][first] != _CAN  # which is a word, also after a する-noun
     is_aligned = (units.start[first] == found.start) & (units.end[last] == found.end)
     columns = [
         np.arange(len(first)),
@@ -97,14 +100,15 @@ def _by_all_words(proposals: Sequence[_Proposal], text: LabelledText) -> Iterato
         parts = [_matching(starting[part.start], part) for part in label.parts]
         # The Tanaka corpus indexes grammar too, which is to get no mention.
         right |= {proposal.number: _RIGHT for proposal in whole if not (is_tanaka and proposal.is_grammar)}
-        right |= {proposal.number: _RIGHT / len(parts) for own in parts for proposal in own}
+        if not whole:  # the whole is always right, so it is the better answer
+            right |= {proposal.number: _RIGHT / len(parts) for own in parts for proposal in own}
         if not whole and not any(parts) and (label.end - label.start > 1 or text.text[label.start] > "ん"):
             fixed -= set(range(label.start, label.end))
     for proposal in proposals:
         if proposal.number in right:
             yield proposal, right[proposal.number]
         elif is_tanaka and proposal.is_compound and (joined := _joins(proposal, text.labels)):
-            yield proposal, _RIGHT * joined  # the entry may be newer than the index
+            yield proposal, _RIGHT * joined + _LONGER  # the entry may be newer than the index
         elif proposal.is_grammar or not fixed.isdisjoint(range(proposal.start, proposal.end)):
             yield proposal, _WRONG
 
@@ -136,7 +140,8 @@ def _by_some_words(
             proposal for proposal in holding if (proposal.start, proposal.end) == (label.start, label.end)
         ]
         if any(proposal.entry in label.entries and not proposal.is_grammar for proposal in same):
-            yield from ((each, _RIGHT) for each in holding if each not in same or each.entry in label.entries)
+            yield from ((each, _RIGHT) for each in same if each.entry in label.entries)
+            yield from ((each, _RIGHT + _LONGER * each.is_compound) for each in holding if each not in same)
 
 
 def _by_readings(
@@ -166,7 +171,7 @@ def _by_readings(
                 break
         for proposal, is_fit in zip(own, fits, strict=True):
             if is_fit:
-                yield proposal, _RIGHT * proposal.kanji
+                yield proposal, _RIGHT * proposal.kanji - _LONGER
             elif any(fits) or start in names or len(words) > 1:
                 yield proposal, _WRONG
 

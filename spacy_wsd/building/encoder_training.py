@@ -13,6 +13,7 @@ from ..inventory.lexicon import Lexicon
 from ..learners import diffusion
 from ..learners.base import Examples
 from ..model.term import in_eight_bits
+from ..model.word_classifiers import coarse
 from ..ranking.encoder_vote import SENSE_STEP, Ballot, description, vote_logits
 from ..ranking.questions import LITERAL_ROW
 from .ranker_training import descend, right_log_probability
@@ -47,7 +48,10 @@ def encoder_classifiers(uses: Iterable[Use]) -> Arrays:
     fitted = diffusion.fit(words, seed=0)
     levels, scales = in_eight_bits(np.hstack([each.dense_weights for each in fitted]))
     biases = np.concatenate([each.bias for each in fitted])
-    return {"classifiers": levels.T.copy(), "scales": np.column_stack([scales, biases]).astype(np.float32)}
+    return {
+        "classifiers": coarse(levels.T.copy()),
+        "scales": np.column_stack([scales, biases]).astype(np.float32),
+    }
 
 
 def fit_vote(ballots: Sequence[tuple[Ballot, np.ndarray, float]], axes: np.ndarray) -> Arrays:

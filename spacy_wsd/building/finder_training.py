@@ -9,14 +9,17 @@ from ..finding.features import GENERAL, SLOT_BITS, unit_slots
 from ..finding.lattice import probabilities
 from ..finding.proposals import Proposals
 from ..finding.words import Lattice, against_gaps
-from ..inventory.columns import bounds_of
+from ..inventory.columns import Arrays, bounds_of
 from ..model.knowledge import FINDER_STEP
 from .constraints import bonuses
 from .labelled import LabelledText, Source
 
-_RATE = 0.15
+_RATE = 0.25
 _DAMPING = 1.0  # as if each weight had already met this much gradient, so that rare features stay small
-_WEIGHTS: dict[Source, float] = {"tanaka": 0.5, "wikipedia": 1.0, "running": 1.0, "all-words": 1.0}
+_WEIGHTS: dict[Source, float] = {"tanaka": 0.25, "wikipedia": 0.4, "running": 0.3, "all-words": 1.0}
+_TENSOR_WIDTH, _TENSOR_RATE = 256, 0.005
+_AS_NEW = 0.15  # how often an entry's own weights are hidden, so that entries without any are found too
+_UNUSED = -1
 _NEGLIGIBLE = 0.002
 
 
@@ -29,6 +32,8 @@ class Lesson(NamedTuple):
     unit_slots: np.ndarray
     lengths: np.ndarray
     bonus: np.ndarray
+    tensor: np.ndarray | None
+    """GiNZA's vector for each unit, if the source tells names from words."""
 
 
 def lesson_of(lattice: Lattice, texts: Sequence[tuple[int, LabelledText]]) -> Lesson:
@@ -41,7 +46,9 @@ def lesson_of(lattice: Lattice, texts: Sequence[tuple[int, LabelledText]]) -> Le
     kept = np.flatnonzero(np.isin(cluster, cluster[bonus != 0]))
     found = found.take(kept)
     slots = lattice.slots(found).astype(np.int32), unit_slots(units).astype(np.int32)
-    return Lesson(texts[0][1].source, found, *slots, units.end - units.start, bonus[kept])
+    source = texts[0][1].source
+    tensor = units.tokens.tensor[units.token] if source in ("all-words", "wikipedia") else None
+    return Lesson(source, found, *slots, units.end - units.start, bonus[kept], tensor)
 
 
 class FinderLearner:
@@ -50,24 +57,30 @@ class FinderLearner:
     def __init__(self) -> None:
         self._weights = np.zeros(2 << SLOT_BITS, np.float32)
         self._squares = np.full(2 << SLOT_BITS, _DAMPING, np.float32)
+        self._tensor, self._tensor_squares = np.zeros((2, _TENSOR_WIDTH), np.float32)
         self._gradient = np.zeros(2 << SLOT_BITS, np.float32)
 
     def learn(self, lessons: Sequence[Lesson], *, seed: int) -> None:
         """Go through the lessons once, in a random order."""
-        for n in np.random.default_rng(seed).permutation(len(lessons)).tolist():
+        random = np.random.default_rng(seed)
+        for n in random.permutation(len(lessons)).tolist():
             if len(lessons[n].bonus):
-                self._step(lessons[n])
+                self._step(lessons[n], random)
 
-    def levels(self) -> np.ndarray:
+    def arrays(self) -> Arrays:
         """The weights in their stored form. The smallest are dropped, which halves the file."""
         levels = np.round(self._weights[: 1 << SLOT_BITS] / FINDER_STEP).clip(-127, 127)
-        return np.where(np.abs(levels) > 1, levels, 0).astype(np.int8)
+        return {"levels": np.where(np.abs(levels) > 1, levels, 0).astype(np.int8), "tensor": self._tensor}
 
-    def _step(self, lesson: Lesson) -> None:
+    def _step(self, lesson: Lesson, random: np.random.Generator) -> None:
         found, slots, gap_slots = lesson.found, lesson.slots, lesson.unit_slots
+        as_new = random.random(len(lesson.bonus)) < _AS_NEW
+        slots = np.vstack([slots[:GENERAL], np.where(as_new, _UNUSED, slots[GENERAL:])])
         if lesson.source == "tanaka":
             slots = np.vstack([slots, slots[:GENERAL] + (1 << SLOT_BITS)])
         own, as_gap = (self._weights[each].sum(axis=0, dtype=np.float64) for each in (slots, gap_slots))
+        if lesson.tensor is not None:
+            as_gap += lesson.tensor @ self._tensor
         scores = against_gaps(found, own, as_gap, lesson.lengths)
         wanted = _WEIGHTS[lesson.source] * (
             probabilities(found, scores + lesson.bonus) - probabilities(found, scores)
@@ -76,6 +89,10 @@ class FinderLearner:
         size = bounds[-1] + 1
         covered = np.cumsum(np.bincount(found.start, wanted, size) - np.bincount(found.end, wanted, size))
         as_gap = -np.diff(np.append(0, covered.cumsum())[bounds]) / np.maximum(lesson.lengths, 1)
+        if lesson.tensor is not None:
+            pull = as_gap @ lesson.tensor
+            self._tensor_squares += pull**2
+            self._tensor += _TENSOR_RATE * pull / np.sqrt(self._tensor_squares + _DAMPING)
         touched = []
         for own, amounts in ((slots, wanted), (gap_slots, as_gap)):
             rows = np.abs(amounts) > _NEGLIGIBLE
@@ -85,4 +102,4 @@ class FinderLearner:
         gradient = self._gradient[places]
         self._squares[places] += gradient**2
         self._weights[places] += _RATE * gradient / np.sqrt(self._squares[places])
-        self._gradient[places] = 0
+        self._gradient[places] = self._weights[_UNUSED] = 0

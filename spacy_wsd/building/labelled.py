@@ -23,9 +23,10 @@ from .sources import stored_files
 from .splits import sha1
 from .wikipedia import AnnotatedSentence, annotated_sentences
 
-type Source = Literal["all-words", "running", "lexicon", "tanaka", "wikipedia"]
+type Source = Literal["all-words", "running", "doubtful", "lexicon", "tanaka", "wikipedia"]
 type Span = tuple[int, int]
 
+_SOURCES: dict[str, Source] = {"random": "running", "doubt": "doubtful"}
 FOLDS = 4
 LITERAL_KEY = 0
 _TANAKA_PER_SENSE = 10  # its counts are not frequencies, and its sentences are unlike running text
@@ -73,13 +74,13 @@ def label_rows(path: Path) -> Iterator[dict[str, str]]:
 
 
 def running_texts(labels: Path, sentences: Mapping[str, str]) -> list[LabelledText]:
-    """Sentences of which a few words have their senses labelled."""
+    """Sentences in which a few words are labelled: at random, or where the model was in doubt."""
     by_sentence = defaultdict(list)
     for row in (row for path in sorted(labels.glob("*.tsv")) for row in label_rows(path)):
         label = Label.of(int(row["start"]), int(row["end"]), map(sense_id, row["senses"].split(",")))
-        by_sentence[row["sentence"]].append(label)
-    _check_sentences(labels, by_sentence, sentences)
-    return [LabelledText(sentences[key], "running", own) for key, own in sorted(by_sentence.items())]
+        by_sentence[row["sentence"], _SOURCES[row["chosen"]]].append(label)
+    _check_sentences(labels, (key for key, _ in by_sentence), sentences)
+    return [LabelledText(sentences[key], source, own) for (key, source), own in sorted(by_sentence.items())]
 
 
 def all_words_texts(folder: Path, sentences: Mapping[str, str]) -> list[LabelledText]:

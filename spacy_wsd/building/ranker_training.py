@@ -19,11 +19,11 @@ from ..ranking.questions import LITERAL_ROW, Questions, ask_apart, ask_spans, do
 from .labelled import LabelledText
 from .word_training import placed_labels
 
-_PER_WORD, _HIDDEN = 12, 48
-_EPOCHS = 8
+_PER_WORD, _HIDDEN = 16, 96
+_EPOCHS = 12
 _RATE = 0.006
 _DECAY = 0.02
-_GRAMMAR_PENALTY = 0.02
+_GRAMMAR_PENALTY = 0.005
 _LEXICON_WEIGHT = 0.3  # its sentences are more typical than real ones
 # How often evidence is hidden, so that the ranker also serves the words that lack it.
 _WITHOUT_EXAMPLES, _WITHOUT_LEXICON = 0.4, 0.08

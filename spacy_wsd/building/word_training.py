@@ -23,6 +23,7 @@ from ..model.settings import Settings
 from ..model.term import LITERAL
 from ..model.word_classifiers import WordClassifiers
 from ..parsing.sudachi import normalised
+from ..records import Record
 from ..training.descriptions import cue_words
 from ..training.fitting import fit_terms
 from ..training.observed import Observed, Written
@@ -69,13 +70,14 @@ def lexicon_contents(
         cues = normalised_cues((cue for sense in senses for cue in sense.cues), norm)
         if senses[0].id != LITERAL:
             cues += describing(cue_words([paraphrase])) + jmdict.cues[jmdict.sense_row(senses[0].id)]
-        sentences = [
-            f"{record.text[: record.start]}[{record.text[record.start : record.end]}]{record.text[record.end :]}"
-            for sense in senses
-            for record in sense.examples
-        ]
+        sentences = [_bracketed(record) for sense in senses for record in sense.examples]
         notes[key] = SenseNotes(paraphrase, cues, sentences)
     return {word: _normalised(own) for word, own in shares.items()}, notes
+
+
+def _bracketed(record: Record) -> str:
+    text, start, end = record.text, record.start, record.end
+    return f"{text[:start]}[{text[start:end]}]{text[end:]}"
 
 
 def _normalised(counts: Mapping[int, float]) -> dict[int, float]:

@@ -104,3 +104,18 @@ def check(
         for word, trial in doubtful_sentences(lexicon, monitor=Monitor(progress))
     ]
     show(("line", "word", "sentence", "sense", "score", "model's answer"), rows, output)
+
+
+@app.command("show")
+def show_word(
+    word: Annotated[str, typer.Argument(help="In its dictionary form.")],
+    assets: Path = Path("assets"),
+    corpus: Annotated[Path, typer.Option(help="The folder that `corpora build` filled.")] = Path("corpus"),
+) -> None:
+    """Show a word's lexicon entry, and its labels with their sentences, from a checkout."""
+    from ..building.word_sources import lexicon_entry, word_labels
+
+    senses = lexicon_entry(word, assets)
+    rows = [(sense.origin, sense.id, sense.share, sense.paraphrase, " ".join(sense.cues)) for sense in senses]
+    show(("line", "sense", "share", "paraphrase", "cues"), rows)
+    show(("line", "senses", "sentence"), list(word_labels(senses[0].word, assets, corpus)))

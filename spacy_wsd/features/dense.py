@@ -42,6 +42,14 @@ class WordVectors:
         row_of = self.row_of
         return np.array([row_of.get(key, NONE) for key in hashes.tolist()], np.int64)
 
+    def token_rows(self, tokens: Tokens) -> np.ndarray:
+        """The row of each token's normalised form. Grammar and symbols have none."""
+        if self not in tokens.vector_rows:
+            rows, is_word = np.full(len(tokens.norm), NONE), tokens.kind >= Kind.AFFIX
+            rows[is_word] = self.rows(tokens.norm[is_word])
+            tokens.vector_rows[self] = rows
+        return tokens.vector_rows[self]
+
 
 _GINZA_VECTORS: dict[str, WordVectors] = {}
 
@@ -68,22 +76,18 @@ def _pool(table: np.ndarray, rows: np.ndarray, weights: np.ndarray) -> np.ndarra
     return csr_array((weights.ravel(), np.maximum(rows, 0).ravel(), starts), (len(rows), len(table))) @ table
 
 
-def _word_rows(tokens: Tokens, vectors: WordVectors) -> np.ndarray:
-    return np.where(tokens.kind >= Kind.AFFIX, vectors.rows(tokens.norm), NONE)
-
-
 def topic_view(near: Neighbours, vectors: WordVectors) -> np.ndarray:
     """The sentence's content words; the near ones, and nouns, count for more."""
-    is_noun = np.array([tag.startswith("名詞") for tag in near.tokens.tags])
+    is_noun = near.tokens.tag_flags["is_noun"]
     weights = (1 + near.distance(near.topic)) ** -0.5 * np.where(is_noun[near.topic], 1, 0.7) * near.relevance
-    return _pool(vectors.table, _word_rows(near.tokens, vectors)[near.topic], weights)
+    return _pool(vectors.table, vectors.token_rows(near.tokens)[near.topic], weights)
 
 
 def dense_views(near: Neighbours, topic: np.ndarray) -> np.ndarray:
     tokens, vectors = near.tokens, ginza_vectors(near.tokens)
     tied = np.hstack([near.dependents, near.modifiers, near.governor, near.compound])
     weights = np.array([1, 0.7, 0.6, 0.5, 1, 0.6, 0.8, 1.5, 1.5])
-    arguments = _pool(vectors.table, _word_rows(tokens, vectors)[tied], weights)
+    arguments = _pool(vectors.table, vectors.token_rows(tokens)[tied], weights)
     own = unit(_pool(tokens.tensor, np.hstack([near.first, near.last]), np.array([1, 0.3])))
     around = np.hstack([near.before(2), near.after(2), near.governor])
     surroundings = unit(_pool(tokens.tensor, around, np.array([1, 1, 0.5, 0.5, 0.7])))

@@ -47,7 +47,10 @@ class Views:
     """The user's own, beside GiNZA's."""
 
     def __call__(self, tokens: Tokens, occurrences: Sequence[Occurrence]) -> Features:
-        near = Neighbours(tokens, occurrences)
+        return self.around(Neighbours(tokens, occurrences), occurrences)
+
+    def around(self, near: Neighbours, occurrences: Sequence[Occurrence]) -> Features:
+        tokens = near.tokens
         topic = topic_view(near, ginza_vectors(tokens))
         if not self.rich:
             sparse = paper_features(near, self._classes() or synonym_groups)

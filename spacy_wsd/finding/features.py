@@ -9,11 +9,11 @@ from ..inventory.entries import MARKS, PARTS, bits
 from ..inventory.hashes import mixed
 from ..parsing.tokens import Kind
 from .index import FormIndex
-from .proposals import Proposals, matches_exactly
+from .proposals import LEMMA, WRITTEN, Proposals, matches_exactly
 from .units import HIRAGANA, KANJI, KATAKANA, Units
 
 SLOT_BITS = 22
-GENERAL = 23
+GENERAL = 28
 """So many of the first features of a proposal are shared by all entries."""
 
 _MAIN_PARTS = bits(PARTS, *PARTS[: PARTS.index("transitive")])
@@ -25,7 +25,9 @@ _SHARE_STEPS = np.array([0, 1e-6, 0.02, 0.1, 0.3, 0.6, 0.9])
 
 def slots(templates: Sequence[tuple[np.ndarray, np.ndarray]], salt: int, size: int = SLOT_BITS) -> np.ndarray:
     """(templates, items): where the weight of each pair of values is."""
-    left, right = (np.stack(side, dtype=np.uint64, casting="unsafe") for side in zip(*templates, strict=True))
+    left, right = np.empty((2, len(templates), len(templates[0][0])), np.uint64)
+    for n, (one, other) in enumerate(templates):
+        left[n], right[n] = one, other
     left += np.arange(salt, salt + len(templates), dtype=np.uint64)[:, None] << np.uint64(48)
     return (mixed(left * np.uint64(0xD6E8FEB86659FD93), right) >> np.uint64(64 - size)).view(np.int64)
 
@@ -63,7 +65,7 @@ def proposal_slots(units: Units, index: FormIndex, found: Proposals, shares: np.
     is_read_so = (reading < 0) | (sound == heard) | (sound == spoken)
     flags, offset = arrays["flags"][form], index.inventory.form_bounds[entry]
     has_kanji = (arrays["flags"][offset] & READING) == 0
-    is_first_reading = (reading == offset) | (arrays["flags"][reading - 1] & READING == 0)
+    is_first_reading = (reading == offset) | (arrays["flags"][np.maximum(reading - 1, 0)] & READING == 0)
     usual = digits(
         flags, has_kanji, (index.first_marks[entry] & _KANA > 0) * 1 + (index.marks[entry] & _KANA)
     )
@@ -77,6 +79,10 @@ def proposal_slots(units: Units, index: FormIndex, found: Proposals, shares: np.
     dep, governor = tokens.dep[units.token[last]], tokens.norm[tokens.governor[units.token[last]]]
     spans_phrases = tokens.bunsetsu_head[units.token[first]] != tokens.bunsetsu_head[units.token[last]]
     particle = np.where(units.tag_kind == Kind.GRAMMAR, word, tag)
+    affix = np.where(units.tag_kind == Kind.AFFIX, norm, tag)
+    span, is_written = found.span, found.how & (LEMMA | WRITTEN) > 0
+    is_rivalled = np.bincount(span, is_written & is_exact)[span] > (is_written & is_exact)
+    is_outranked = np.bincount(span, is_written & (common > 0))[span] > (is_written & (common > 0))
     typed, tags = mixed(parts, np.minimum(size, 1)), mixed(tag[first], tag[last], size)
 
     number = arrays["numbers"][entry]
@@ -90,7 +96,12 @@ def proposal_slots(units: Units, index: FormIndex, found: Proposals, shares: np.
             (shape, digits(share, is_read_so)),
             (digits(np.minimum(size, 1), is_read_so, script), digits(common, is_first_reading)),
             (usual, digits(script, is_exact, common, size > 0)),
-            (digits(form == offset, flags, found.how), digits(script, is_read_so)),
+            (digits(found.how, form == offset, flags), digits(script, is_read_so)),
+            (digits(is_rivalled, is_written, is_outranked), digits(script, common, is_read_so)),
+            (digits(found.how, common), mixed(particle[after], cuts)),
+            (mixed(tokens.tag[units.token[last]], shape), digits(rare, is_written)),
+            (mixed(affix[after], tag[last]), rare),
+            (mixed(affix[before], tag[first]), shape),
             (digits(rare, common), tag[last]),
             (digits(rare, size > 0), particle[after]),
             (typed, tag[last]),

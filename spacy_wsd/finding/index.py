@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..inventory.columns import ranges
+from ..inventory.columns import firsts, ranges
 from ..inventory.compiled import NO_READING, Inventory
 from ..inventory.entries import PARTS, bits
 from ..inventory.hashes import string_hashes
@@ -26,16 +26,20 @@ class FormIndex:
         readings = arrays["variant_readings"]
         self.reading = np.where(readings == NO_READING, -1, offset + readings)[order].astype(np.int32)
         """The form that is each variant's reading, or -1."""
+        # ヤバイ, where an entry lists it after やばい, is the same reading.
+        is_kana = self.reading == self.form
+        group = np.cumsum(firsts(self.hashes) | firsts(self.entry))
+        self.reading[is_kana] = self.form[group.searchsorted(group[is_kana])]
         self.barred = arrays["variant_barred"][order]
         self.exact_hashes = string_hashes(inventory.forms, loose=False)
         """Of each form."""
         self._sieve = np.zeros(1 << _SIEVE_BITS, bool)
         self._sieve[self._slots(hashes)] = True
 
-        firsts = inventory.sense_bounds[:-1]
-        self.parts = np.bitwise_or.reduceat(arrays["parts"], firsts)
-        self.marks = np.bitwise_or.reduceat(arrays["marks"], firsts)
-        self.first_parts, self.first_marks = arrays["parts"][firsts], arrays["marks"][firsts]
+        heads = inventory.sense_bounds[:-1]
+        self.parts = np.bitwise_or.reduceat(arrays["parts"], heads)
+        self.marks = np.bitwise_or.reduceat(arrays["marks"], heads)
+        self.first_parts, self.first_marks = arrays["parts"][heads], arrays["marks"][heads]
         self.priority = np.maximum.reduceat(arrays["priorities"], inventory.form_bounds[:-1])
         """These five are of each entry: of any of its senses or forms, and of its first sense."""
 

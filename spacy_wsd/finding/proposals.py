@@ -6,22 +6,42 @@ from typing import NamedTuple
 import numpy as np
 
 from ..inventory.columns import firsts, ranges
+from ..inventory.entries import PARTS, bits
 from ..inventory.hashes import prefixed, text_hash
 from ..parsing.tokens import Kind
 from .index import FormIndex
 from .occurrences import STANDS_FOR
 from .units import DIGIT, HIRAGANA, KANJI, Units
 
-LEMMA, WRITTEN, WHOLE_NORM, NORM, ALL_NORMS, POLITE, PARTICLE, ACROSS = (1 << n for n in range(8))
+LEMMA, WRITTEN, WHOLE_NORM, NORM, ALL_NORMS, POLITE, PARTICLE, ACROSS, REINFLECTED = (
+    1 << n for n in range(9)
+)
 """How a form can match, best first: by the lemma of its last unit; as written; by a normalised form of the
-token, of the last unit, or of every unit; with ません for ない; with another particle or none; and across
-Sudachi's cuts."""
+token, of the last unit, or of every unit; with ません for ない; with another particle or none; across
+Sudachi's cuts; and as another inflection than Sudachi saw."""
 
 _MAX_UNITS = 9
 _MAX_ACROSS = 8
 _MASU, _N = text_hash("ませ"), text_hash("ん")
 # A relative clause may have の for が, as in 気の利いた.
 _STANDS_FOR = STANDS_FOR | {"が": "の"}
+_PREDICATE = bits(PARTS, "verb", "adjective")
+_MAX_REINFLECTED = 6
+# The endings that the dictionary form may have, for each last kana of an inflected verb or adjective.
+_PLAIN_ENDINGS = {
+    **dict(zip("かがさたなばまらわ", "くぐすつぬぶむるう", strict=True)),
+    **dict(zip("けげせてべめれえ", "くぐすつぶむるう", strict=True)),
+    **dict(zip("こごそとぼもろお", "くぐすつぶむるう", strict=True)),
+    **dict(zip("ぎしちびみり", "ぐすつぶむる", strict=True)),
+    **{"き": "くい", "く": "い", "い": "うくぐ", "っ": "うつる", "ん": "むぶる"},
+}
+_ICHIDAN_STEMS = "えけげせてでねべめれきぎじちびみり"
+_FIRST_KANA = ord("ぁ")
+_ENDINGS = np.zeros((ord("ゟ") + 1 - _FIRST_KANA, 4), np.uint64)
+for _kana, _endings in _PLAIN_ENDINGS.items():
+    _ENDINGS[ord(_kana) - _FIRST_KANA, : len(_endings)] = list(map(text_hash, _endings))
+for _kana in _ICHIDAN_STEMS:
+    _ENDINGS[ord(_kana) - _FIRST_KANA, -1] = text_hash(f"{_kana}る")
 
 
 class Proposals(NamedTuple):
@@ -59,7 +79,7 @@ class _Spelled(NamedTuple):
 
 def propose(units: Units, index: FormIndex) -> Proposals:
     whole = _looked_up([*_runs_of_units(units), *_with_other_particles(units)], index)
-    found = Proposals.joined([whole, _looked_up([_across(units, whole)], index)])
+    found = Proposals.joined([whole, _looked_up([_across(units, whole), _reinflected(units)], index)])
     return _distinct(found.take(_is_plausible(units, index, found)), units, index)
 
 
@@ -99,6 +119,8 @@ def _with_other_particles(units: Units) -> Iterator[_Spelled]:
     is_noun &= units.run[nouns] == units.run[predicates]
     for case, others in _STAND_INS.items():
         fits = is_noun & ((is_bare & (case in "をが")) | (between[:, None] == others).any(axis=1))
+        if not fits.any():
+            continue
         noun, predicate = nouns[fits], predicates[fits]
         hashes = phrase_hashes(units, noun, case, predicate)
         yield _Spelled(np.tile(units.start[noun], 2), np.tile(units.end[predicate], 2), hashes, PARTICLE)
@@ -143,6 +165,22 @@ def _across(units: Units, found: Proposals) -> _Spelled:
     return _Spelled(start[kept], end[kept], units.loose.between(start[kept], end[kept]), ACROSS)
 
 
+def _reinflected(units: Units) -> _Spelled:
+    """Stretches that may be a verb or adjective which Sudachi took for something else, or cut wrongly."""
+    starts = units.start[units.tag_kind > Kind.GRAMMAR]
+    owners, last = ranges(starts + 1, np.minimum(starts + _MAX_REINFLECTED, len(units.text)))
+    start, is_kana = starts[owners], units.script[last] == HIRAGANA
+    first, final = units.unit_at[start], units.unit_at[last]
+    is_content_end = (units.end[final] == last + 1) & (units.tag_kind[final] > Kind.GRAMMAR)
+    is_long = last - start > 1
+    kept = is_kana & (units.run[first] == units.run[final]) & (is_content_end | (is_long & (first < final)))
+    start, last = start[kept], last[kept]
+    endings = _ENDINGS[units.codes[last].astype(np.int64) - _FIRST_KANA]
+    row, column = np.nonzero(endings)
+    hashes = units.loose.ending_in(start[row], last[row], endings[row, column])
+    return _Spelled(start[row], last[row] + 1, hashes, REINFLECTED)
+
+
 def _is_plausible(units: Units, index: FormIndex, found: Proposals) -> np.ndarray:
     """Digits, symbols and plain particles are never words, except for conjunctions such as でも."""
     first, last = units.unit_at[found.start], units.unit_at[found.end - 1]
@@ -152,7 +190,9 @@ def _is_plausible(units: Units, index: FormIndex, found: Proposals) -> np.ndarra
     is_digits = units.count(units.script == DIGIT, found.start, found.end) == length
     is_mark = (length == 1) & (units.script[found.start] > KANJI)
     is_short = (length < 3) & ~(opens_clause & (length > 1)) & (units.script[found.start] == HIRAGANA)
-    return ~(index.is_grammar[index.entry[found.variant]] | is_digits | is_mark) & (has_content | ~is_short)
+    entry = index.entry[found.variant]
+    cannot_inflect = (found.how == REINFLECTED) & (index.parts[entry] & _PREDICATE == 0)
+    return ~(index.is_grammar[entry] | is_digits | is_mark | cannot_inflect) & (has_content | ~is_short)
 
 
 def _distinct(found: Proposals, units: Units, index: FormIndex) -> Proposals:

@@ -48,7 +48,7 @@ class Units:
         self.start, self.end = bounds[:-1], bounds[1:]
         self.begins_token = firsts(self.token)
         self.ends_token = np.append(self.begins_token[1:], True)
-        self.tag_kind = self.row["tag_kind"].astype(np.int8)
+        self.tag_kind = self.row["tag_kind"].astype(np.int8) * (tokens.kind[self.token] != Kind.BLANK)
         is_whole = self.begins_token & self.ends_token
         self.kind = np.where(is_whole, tokens.kind[self.token], self.tag_kind)
         self.line = tokens.line[self.token]
@@ -63,7 +63,7 @@ class Units:
 
         self.text = "".join(tokens.words)
         self.unit_at = np.append(np.repeat(np.arange(len(self.start)), self.end - self.start), -1)
-        exact = code_points(self.text, loose=False)
+        self.codes = exact = code_points(self.text, loose=False)
         self.script = np.append(_SCRIPTS[np.minimum(exact, 0x10000)], [OTHER])
         self.exact, self.loose = Chain(exact), Chain(code_points(self.text))
         self.norms = Chain(self.row["norm"], self.row["norm_length"])
@@ -74,12 +74,12 @@ class Units:
 
     def beside(self, units: np.ndarray, step: int) -> np.ndarray:
         """The unit so many steps from each, or -1 beyond its line."""
-        others = np.clip(units + step, -1, len(self))
+        others = np.minimum(np.maximum(units + step, -1), len(self))
         return np.where(self.line[others] == self.line[units], others, -1)
 
     def count(self, flags: np.ndarray, start: np.ndarray, stop: np.ndarray) -> np.ndarray:
         """The sum of ``flags`` over each range."""
-        sums = np.append(0, flags.cumsum())
+        sums = bounds_of(flags)
         return sums[stop] - sums[start]
 
     def position(self, token: int, offset: int) -> int:

@@ -1,6 +1,7 @@
 """Finding an inventory's words: every entry that could be in the text is proposed, and then weighed."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,12 @@ from .proposals import ACROSS, Proposals, propose
 from .units import Units
 
 _AS_RUBY_SAYS = 6.0
+
+
+class FinderWeights(NamedTuple):
+    slots: np.ndarray
+    tensor: np.ndarray
+    """What GiNZA's vector of a token says for leaving it without a mention. It knows much about names."""
 
 
 class Lattice:
@@ -53,10 +60,11 @@ class Lattice:
             self.units, self.index, found, self.lexicon.entry_shares(self.words(found), numbers)
         )
 
-    def scores(self, found: Proposals, weights: np.ndarray) -> np.ndarray:
+    def scores(self, found: Proposals, weights: FinderWeights) -> np.ndarray:
         """Each proposal's log odds against leaving its characters without a mention."""
-        as_gap = weights[unit_slots(self.units)].sum(axis=0, dtype=np.float64)
-        own = weights[self.slots(found)].sum(axis=0, dtype=np.float64)
+        as_gap = weights.slots[unit_slots(self.units)].sum(axis=0, dtype=np.float64)
+        as_gap += np.vecdot(self.units.tokens.tensor, weights.tensor)[self.units.token]
+        own = weights.slots[self.slots(found)].sum(axis=0, dtype=np.float64)
         scores = against_gaps(found, own, as_gap, self.units.end - self.units.start)
         return (
             scores + _AS_RUBY_SAYS * self._agrees_with_ruby(found) if any(self.units.tokens.ruby) else scores

@@ -53,7 +53,9 @@ class Strings:
 
 def bounds_of(counts: np.ndarray) -> np.ndarray:
     """Where each list starts when lists of these lengths are joined, and where the last one ends."""
-    return np.append(0, np.cumsum(counts, dtype=np.int64))
+    bounds = np.zeros(len(counts) + 1, np.int64)
+    counts.cumsum(dtype=np.int64, out=bounds[1:])
+    return bounds
 
 
 def ranges(starts: np.ndarray, stops: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -77,5 +77,5 @@ def mixed(*columns: np.ndarray) -> np.ndarray:
     """One hash of several numbers. Its high bits depend on all of them."""
     value = columns[0].astype(np.uint64)
     for column in columns[1:]:
-        value = (value ^ (value >> np.uint64(29))) * np.uint64(_BASE) + column.astype(np.uint64)
-    return value * np.uint64(_INVERSE)
+        value = (value ^ (value >> 29)) * _BASE + column.astype(np.uint64, copy=False)
+    return value * _INVERSE

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..errors import damaged
 from ..files import replacing
-from ..finding.features import SLOT_BITS
+from ..finding.words import FinderWeights
 from ..inventory.columns import Arrays, Strings, section
 from ..inventory.compiled import Inventory
 from ..inventory.lexicon import Lexicon
@@ -36,10 +36,10 @@ class Knowledge:
         return WordClassifiers(section(self.arrays, "classifiers"))
 
     @cached_property
-    def finder_weights(self) -> np.ndarray:
-        levels = self.arrays["finder"]
-        assert len(levels) == 1 << SLOT_BITS
-        return levels * np.float32(FINDER_STEP)
+    def finder_weights(self) -> FinderWeights:
+        return FinderWeights(
+            self.arrays["finder.levels"] * np.float32(FINDER_STEP), self.arrays["finder.tensor"]
+        )
 
     @property
     def made_with(self) -> dict[str, str]:

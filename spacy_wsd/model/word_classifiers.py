@@ -10,6 +10,18 @@ from ..inventory.columns import Arrays, bounds_of, positions_in
 from ..inventory.lexicon import word_and
 from .term import Term
 
+_SLIGHT = 12  # of 127: a sparse feature whose weights are all smaller is dropped
+
+
+def coarse(levels: np.ndarray, step: int = 6) -> np.ndarray:
+    """Eight-bit weights with fewer distinct values, which compress far better. ``step`` divides 126."""
+    return (np.round(levels / step) * step).astype(np.int8)
+
+
+def _pruned(arrays: Arrays) -> Arrays:
+    kept = (np.abs(arrays["sparse"]).max(axis=1) > _SLIGHT) | (arrays["keys"] == 0)
+    return {**arrays, "keys": arrays["keys"][kept], "sparse": arrays["sparse"][kept]}
+
 
 class WordClassifiers:
     """A column is one sense of one word. Words are numbered as in the lexicon."""
@@ -24,21 +36,21 @@ class WordClassifiers:
     def pack(terms: Mapping[int, Term]) -> Arrays:
         """Each term has two senses or more, whose ids are their keys in digits of equal length."""
         words = sorted(terms)
-        own = [terms[word].arrays for word in words]
+        own = [_pruned(terms[word].arrays) for word in words]
         sizes = [len(terms[word].senses) for word in words]
         senses = [sense for word in words for sense in terms[word].senses]
         return {
             "words": np.repeat(words, sizes).astype(np.uint32),
             "keys": np.array([int(sense.id) for sense in senses], np.uint32),
             "examples": np.array([sense.examples for sense in senses], np.uint32),
-            "dense": np.vstack([each["dense"].T for each in own]),
+            "dense": coarse(np.vstack([each["dense"].T for each in own])),
             "scales": np.vstack([each["scales"].T for each in own]),
-            "centroids": np.vstack([each["centroids"].T for each in own]),
+            "centroids": coarse(np.vstack([each["centroids"].T for each in own]), 14),
             "centroid_scales": np.concatenate([each["novelty"][:-1] for each in own]),
             "novel_below": np.repeat([each["novelty"][-1] for each in own], sizes),
             "feature_counts": np.array([len(each["keys"]) for each in own], np.uint32),
             "features": np.concatenate([each["keys"] for each in own]),
-            "sparse": np.concatenate([each["sparse"].ravel() for each in own]),
+            "sparse": coarse(np.concatenate([each["sparse"].ravel() for each in own])),
         }
 
     def columns(self, words: np.ndarray, keys: np.ndarray) -> np.ndarray:
@@ -65,7 +77,8 @@ class WordClassifiers:
         filled = features.keys != 0
         found[filled] = positions_in(keys, word_and(word_of_row[:, None], features.keys)[filled])
         # A word's first feature has no weights, and stands for all that it does not know.
-        within = np.maximum(found - first_keys[word_of_row, None], 0)[rows]
+        found -= first_keys[word_of_row].reshape(-1, 1)
+        within = found.clip(0)[rows]
         width = first_columns[word + 1] - first_columns[word]
         places = (first_weights[word] + columns - first_columns[word])[:, None] + within * width[:, None]
         return np.vecdot(features.values[rows], self._arrays["sparse"][places].astype(np.float32))

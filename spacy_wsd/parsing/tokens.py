@@ -19,6 +19,7 @@ from .sudachi import hiragana
 
 NONE = -1
 _COLUMNS = [ORTH, LEMMA, NORM, TAG, MORPH, DEP, HEAD, IDX, LENGTH]
+_TAG_FLAGS = np.dtype([(name, bool) for name in ("is_noun", "inflects", "is_stop", "is_comma")])
 _INSIDE_BUNSETSU = {"case", "aux", "mark", "fixed", "cop", "compound", "nummod", "punct", "flat"}
 
 
@@ -50,6 +51,11 @@ def kind_of(tag: str) -> Kind:
 
 def inflects(tag: str) -> bool:
     return tag.startswith(("動詞", "形容詞", "助動詞"))
+
+
+@cache
+def _tag_flags(tag: str) -> bytes:
+    return bytes([tag.startswith("名詞"), inflects(tag), tag.endswith("句点"), tag.endswith("読点")])
 
 
 def dictionary_reading(word: str, lemma: str, spoken: str) -> str:
@@ -84,6 +90,8 @@ class Tokens:
         self.doc = np.append(np.repeat(np.arange(len(docs)), np.diff(self.bounds)), NONE)
         self.dep = self.map(dep, lambda label: hash_string(label.removesuffix("_bunsetu")), np.uint64)
         self.kind = self._kinds()
+        self.vector_rows: dict[object, np.ndarray] = {}
+        """Each token's row in the tables of word vectors that have been asked."""
 
     @cached_property
     def spellings(self) -> Sequence[Respelled]:
@@ -95,9 +103,9 @@ class Tokens:
 
     def map(self, hashes: np.ndarray, function: Callable[[str], Any], dtype: Any) -> np.ndarray:
         """``function`` of each hash's string, called once for each distinct one."""
-        distinct, inverse = np.unique(hashes, return_inverse=True)
-        strings = self.vocab.strings
-        return np.array([function(strings[key]) for key in distinct.tolist()], dtype)[inverse]
+        keys, strings = hashes.tolist(), self.vocab.strings
+        values = {key: function(strings[key]) for key in set(keys)}
+        return np.array(list(map(values.__getitem__, keys)), dtype)
 
     @cached_property
     def words(self) -> list[str]:
@@ -116,7 +124,7 @@ class Tokens:
         return self._strings(self.tag)
 
     def _strings(self, hashes: np.ndarray) -> list[str]:
-        return self.map(hashes, str, object).tolist()
+        return list(map(self.vocab.strings.__getitem__, hashes.tolist()))
 
     def reading(self, index: int) -> str:
         """Sudachi's guess for the token as it is inflected, in hiragana."""
@@ -141,14 +149,9 @@ class Tokens:
         return kind
 
     @cached_property
-    def roles(self) -> list[str]:
-        """``counter`` after a number, ``suffix`` after a noun, ``auxiliary`` in grammatical use, or none."""
-        is_noun = self.map(self.tag, lambda tag: tag.startswith("名詞"), bool)
-        cases = [self.kind == Kind.GRAMMAR, np.roll(self.kind == Kind.NUMBER, 1), np.roll(is_noun, 1)]
-        cases[1][self.bounds[:-1]] = cases[2][self.bounds[:-1]] = False
-        return np.array(["auxiliary", "counter", "suffix", ""], object)[
-            np.select(cases, range(3), 3)
-        ].tolist()
+    def tag_flags(self) -> np.ndarray:
+        """For each token, whether it ``is_noun``, ``inflects``, ``is_stop`` or ``is_comma``."""
+        return np.frombuffer(b"".join(map(_tag_flags, self.tags)), _TAG_FLAGS)
 
     @cached_property
     def line(self) -> np.ndarray:

@@ -19,11 +19,13 @@ WRITTEN_MATCHES = 6
 """So many of the first features of a match come from written cues. The rest come from descriptions."""
 
 _SAME_WORD = 1.25  # more than any cosine, since many words share a vector
+_ANOTHERS = 0.1
 _QUESTIONS_AT_ONCE = 24
 _CASE_MASKS = {hash_string(case): 2 << n for n, case in enumerate(CASES)}
 _SUBJECT_OR_OBJECT = _CASE_MASKS[hash_string("を")] | _CASE_MASKS[hash_string("が")]
 _CASE_MASKS |= dict.fromkeys(map(hash_string, "はもの"), _SUBJECT_OR_OBJECT)
 _CASE_MASKS[hash_string("へ")] = _CASE_MASKS[hash_string("に")]
+_PARTICLES, _PARTICLE_MASKS = np.array(list(_CASE_MASKS), np.uint64), np.array(list(_CASE_MASKS.values()))
 
 
 class Matches(NamedTuple):
@@ -99,9 +101,10 @@ class CueMatcher:
             kind="stable"
         )
         chosen = np.arange(len(topic))[:, None], order[:, :CONTEXT_WORDS]
-        indices = topic[chosen]
-        is_noun = tokens.map(tokens.tag, lambda tag: tag.startswith("名詞"), bool)[indices]
-        rows = self._vectors.rows(tokens.norm)[indices]
+        # Where the word is repeated, the other clause speaks for the other occurrence.
+        indices = np.where((near.relevance > _ANOTHERS) | is_tied, topic, NONE)[chosen]
+        is_noun = tokens.tag_flags["is_noun"][indices]
+        rows = self._vectors.token_rows(tokens)[indices]
         features = [
             indices != NONE,
             *(flags[chosen] for flags in (is_dependent, is_governor, is_partner)),
@@ -120,15 +123,18 @@ class CueMatcher:
     ) -> np.ndarray:
         """(cues, `CONTEXT_WORDS`): cosines. A few neighbouring questions share each matrix product."""
         norms = near.tokens.norm
-        rows = np.append(self._vectors.rows(norms[:-1]), NONE)
+        rows = self._vectors.token_rows(near.tokens)
         likeness = np.empty((len(cue), CONTEXT_WORDS), np.float32)
         starts = range(0, len(indices), _QUESTIONS_AT_ONCE)
         bounds = question.searchsorted([*starts, len(indices)]).tolist()
         for start, low, high in zip(starts, bounds, bounds[1:], strict=False):
             words, columns = np.unique(indices[start : start + _QUESTIONS_AT_ONCE], return_inverse=True)
-            products = self._table[self._rows[cue[low:high]]] @ self._table[rows[words]].T
-            places = columns[question[low:high] - start] + np.arange(high - low)[:, None] * len(words)
-            products.take(places, out=likeness[low:high], mode="clip")
+            own = slice(low, high)
+            cues: np.ndarray = self._table.take(self._rows[cue[own]], axis=0)
+            context: np.ndarray = self._table.take(rows[words], axis=0)
+            products = cues @ context.T
+            places = columns[question[own] - start] + np.arange(len(cues))[:, None] * len(words)
+            products.take(places, out=likeness[own], mode="clip")
         likeness[norms.astype(np.uint32)[indices][question] == self._hashes[cue, None]] = _SAME_WORD
         return likeness
 
@@ -136,7 +142,7 @@ class CueMatcher:
 def _cases(near: Neighbours) -> np.ndarray:
     """For each token, a mask of the cases that its bunsetsu may have. に of には counts, and not は."""
     tokens = near.tokens
-    masks = np.array([_CASE_MASKS.get(orth, 0) for orth in tokens.orth.tolist()])
+    masks = (tokens.orth[:, None] == _PARTICLES) @ _PARTICLE_MASKS
     last, earlier = masks[tokens.marker], masks[tokens.marker - 1]
     return np.where(tokens.marker == NONE, _SUBJECT_OR_OBJECT, np.where(earlier > 0, earlier, last))
 

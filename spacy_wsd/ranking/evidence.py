@@ -1,8 +1,10 @@
 """All that the shared ranker weighs about each candidate sense, as numbers. Zero means "not known"."""
 
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
+from spacy.strings import hash_string
 
 from ..features.neighbours import Neighbours
 from ..features.views import Views
@@ -21,6 +23,7 @@ FROM_EXAMPLES, FROM_LEXICON = slice(0, 7), slice(7, 13)
 """The columns of `Evidence.senses` that a word's classifier fills, and those that the lexicon fills."""
 
 _LEAST_SHARE = 0.002
+_WO = hash_string("を")
 
 
 class Evidence(NamedTuple):
@@ -49,9 +52,7 @@ def gather_evidence(
     matches = matcher(near, questions)
     word = questions.word[questions.question]
     column = classifiers.columns(word, questions.key)
-    from_examples, cosine = _from_examples(tokens, questions, classifiers, column)
-    in_word = lexicon.shares(word, questions.key) if shares is None else shares
-    in_entry = lexicon.shares_in_entry[lexicon.sense_rows(questions.key)] if shares is None else shares
+    from_examples, cosine = _from_examples(near, questions, classifiers, column)
     is_literal = questions.row == LITERAL_ROW
     marks = inventory.arrays["marks"][questions.row] * ~is_literal
     position = np.where(is_literal, 1, questions.row - inventory.sense_bounds[questions.entry] + 1)
@@ -59,8 +60,7 @@ def gather_evidence(
         position[:] = 1
     columns = [
         *from_examples,
-        *(_log_share(in_word), in_word, _log_share(in_entry), in_entry),
-        questions.maximum(in_word)[questions.question] > 0,
+        *from_shares(questions, lexicon, shares),
         np.log1p(matches.counts[:, 0]) / 2,
         np.log1p(matches.counts[:, 1]) / 2,
         *(np.log(np.maximum(questions.chance, 1e-4)) / 4, questions.chance),
@@ -70,8 +70,16 @@ def gather_evidence(
         (marks & bits(MARKS, "kana") > 0) & (questions.spelling >= 0),
     ]
     parts = inventory.arrays["parts"][questions.row] * ~is_literal
-    senses = np.stack(columns, axis=1, dtype=np.float32, casting="unsafe")
+    senses = np.array(columns, np.float32).T
     return Evidence(matches, senses, _grammar_slots(near, questions, parts), column, cosine)
+
+
+def from_shares(questions: Questions, lexicon: Lexicon, shares: np.ndarray | None = None) -> list[np.ndarray]:
+    """The first columns of `FROM_LEXICON`: how common a sense is for its word, and within its entry."""
+    in_word = lexicon.shares(questions.word[questions.question], questions.key) if shares is None else shares
+    in_entry = lexicon.shares_in_entry[lexicon.sense_rows(questions.key)] if shares is None else shares
+    is_listed = questions.maximum(in_word)[questions.question] > 0
+    return [_log_share(in_word), in_word, _log_share(in_entry), in_entry, is_listed]
 
 
 def _log_share(shares: np.ndarray) -> np.ndarray:
@@ -79,13 +87,13 @@ def _log_share(shares: np.ndarray) -> np.ndarray:
 
 
 def _from_examples(
-    tokens: Tokens, questions: Questions, classifiers: WordClassifiers, column: np.ndarray
+    near: Neighbours, questions: Questions, classifiers: WordClassifiers, column: np.ndarray
 ) -> tuple[list[np.ndarray], np.ndarray]:
     has, question = column != UNKNOWN, questions.question
     is_taught = questions.maximum(has)
     logit, cosine = np.zeros((2, len(has)), np.float32)
     if is_taught.any():
-        features = Views()(tokens, [questions.occurrences[n] for n in np.flatnonzero(is_taught).tolist()])
+        features = Views().around(near.take(is_taught), list(compress(questions.occurrences, is_taught)))
         logit[has], cosine[has] = classifiers.outputs(
             features, (is_taught.cumsum() - 1)[question[has]], column[has]
         )
@@ -108,7 +116,7 @@ def _grammar_slots(near: Neighbours, questions: Questions, parts: np.ndarray) ->
     before, (after, further) = near.before(1)[:, 0], near.after(2).T
     particle = np.where(tokens.kind == Kind.GRAMMAR, tokens.norm, tokens.tag)
     markers = tokens.marker[near.dependents]
-    has_object = (np.array([word == "を" for word in tokens.words])[markers]).any(axis=1)
+    has_object = (tokens.orth[markers] == _WO).any(axis=1)
     contexts = [
         tokens.tag[last],
         tokens.dep[last],

@@ -34,9 +34,6 @@ class Ranking(NamedTuple):
     def score(self) -> float:
         return self.scores[0][1] if self.confidence is None else self.confidence
 
-    def with_score(self, confidence: float) -> Ranking:
-        return self._replace(confidence=confidence)
-
     def answer(self, tokens: Tokens, at: Occurrence, *, own: bool) -> Answer:
         best = self.best
         return Answer(

@@ -8,13 +8,14 @@ import numpy as np
 
 from ..finding.occurrences import Occurrence
 from ..finding.proposals import LEMMA, WRITTEN, Proposals
-from ..finding.words import Lattice, softmax_within
+from ..finding.words import FinderWeights, Lattice, softmax_within
 from ..inventory.columns import bounds_of, firsts, positions_in, ranges
 from ..inventory.compiled import HIDDEN, READING
 from ..inventory.lexicon import UNKNOWN
 
 LITERAL_ROW = -1
 _POSSIBLE = 0.005  # a phrase that is less likely than this by its form is not ranked
+_MOST_BY_FORM = 0.8  # however well a phrase fits, only the context can rule out its literal reading
 _UNLIKELY = 0.0005  # an entry with less than this of its span's probability is no candidate
 
 
@@ -81,7 +82,7 @@ def ask_spans(
 
 
 def ask_apart(
-    lattice: Lattice, spans: Sequence[tuple[Occurrence, Proposals]], weights: np.ndarray
+    lattice: Lattice, spans: Sequence[tuple[Occurrence, Proposals]], weights: FinderWeights
 ) -> Questions:
     """Questions for spans that are given, and so compete with no other. A phrase may still be literal."""
     found = Proposals.joined(own for _, own in spans)
@@ -131,7 +132,7 @@ def _ask(
     if chances is not None:
         literal = np.flatnonzero(_may_be_literal(lattice, found.take(tops)))
         mention = np.ones(len(tops))
-        mention[literal] = np.clip(chances[literal], 0.002, 0.998)
+        mention[literal] = np.clip(chances[literal], 0.002, _MOST_BY_FORM)
         chance = np.append(chance * mention[question[proposal]], 1 - mention[literal])
         key = np.append(key, _literal_keys(lattice, found.take(tops[literal])))
         proposal, row = np.append(proposal, tops[literal]), np.append(row, np.full(len(literal), LITERAL_ROW))

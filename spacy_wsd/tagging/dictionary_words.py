@@ -50,7 +50,10 @@ class DictionaryWords:
         scores = confidence(
             self._knowledge, [each.chance for each in found], [each.ranking for each in found]
         )
-        return [(each.at, each.ranking.with_score(score)) for each, score in zip(found, scores, strict=True)]
+        return [
+            (each.at, each.ranking._replace(confidence=score))
+            for each, score in zip(found, scores, strict=True)
+        ]
 
     def uncalibrated(self, tokens: Tokens) -> list[Found]:
         """Phrases that may be literal are ranked first, since the words of those that are must be found."""

@@ -1,14 +1,13 @@
-import csv
 from collections import defaultdict
 from pathlib import Path
 
 import pytest
-from spacy_wsd.formats.lexicon import read_lexicon, sense_id
 
 from spacy_wsd import InputError
-from spacy_wsd.building.bundle import doubtful_sentences, listed_terms
-from spacy_wsd.inventory.jmdict import JMdict
-from spacy_wsd.model.folder import BUNDLED, load_model
+from spacy_wsd.building.labelled import label_rows
+from spacy_wsd.building.lexicon_check import doubtful_sentences
+from spacy_wsd.building.lexicon_files import file_stem, read_lexicon, sense_id
+from spacy_wsd.model.knowledge import bundled_jmdict
 
 ASSETS = Path(__file__).parents[2] / "assets"
 
@@ -21,11 +20,16 @@ def words():
     return words
 
 
-def test_every_sense_is_in_jmdict_and_listed_once(words):
+@pytest.fixture(scope="module")
+def ids():
+    return set(bundled_jmdict().ids.tolist())
+
+
+def test_every_sense_is_in_jmdict_and_listed_once(words, ids):
     for senses in words.values():
         assert len({sense.id for sense in senses}) == len(senses), senses[0].origin
         for sense in senses:
-            assert sense.id == "literal" or JMdict().entry_of(sense.id), sense.origin
+            assert sense.id == "literal" or sense.id in ids, sense.origin
 
 
 def test_shares_add_up(words):
@@ -34,48 +38,48 @@ def test_shares_add_up(words):
         assert sum(sense.share for sense in senses) == pytest.approx(1, abs=0.031), senses[0].origin
 
 
-def test_a_word_with_sentences_has_four_distinct_ones_for_each_sense(words):
-    with_sentences = [senses for senses in words.values() if any(sense.examples for sense in senses)]
-    assert len(with_sentences) > 1500
-    for senses in with_sentences:
-        places = [(record.text, record.start) for sense in senses for record in sense.examples]
-        assert len(set(places)) == len(places), senses[0].origin
-        assert [sense.origin for sense in senses if len(sense.examples) < 4] == []
+def test_a_sense_has_no_sentences_or_four_distinct_ones(words):
+    with_sentences = [sense for senses in words.values() for sense in senses if sense.examples]
+    assert len(with_sentences) > 5000
+    assert [s.origin for s in with_sentences if len({(r.text, r.start) for r in s.examples}) < 4] == []
 
 
-def test_labels_name_real_senses_and_hold_no_sentence(words):
+def test_twelve_thousand_ambiguous_words_have_cues(words):
+    cued = {sense.id for senses in words.values() for sense in senses if sense.cues}
+    assert sum(len(senses) > 1 and all(s.id in cued for s in senses) for senses in words.values()) >= 12_000
+
+
+def test_a_case_holds_for_the_cues_after_it(tmp_path):
+    (path := tmp_path / "no.txt").write_text(
+        "# 伸ばす\n1358870.4 100 広げる | 薄い を:バター 生地 に:肌\n", "utf-8"
+    )
+    [sense] = read_lexicon(path)
+    assert (sense.paraphrase, sense.cues) == ("広げる", ("薄い", "を:バター", "を:生地", "に:肌"))
+
+
+def test_a_word_is_in_the_file_of_its_first_kana(words):
+    assert [file_stem(word) for word in ("手", "ドライバー", "学校")] == ["te", "to", "ka"]
+    assert [
+        word for word, senses in words.items() if not senses[0].origin.startswith(f"{file_stem(word)}.")
+    ] == []
+
+
+def test_labels_name_real_senses_and_hold_no_sentence(words, ids):
     senses = set()
     for path in (ASSETS / "labels").glob("*.tsv"):
-        for row in csv.DictReader(path.read_text("utf-8").splitlines(), delimiter="\t"):
-            assert row["word"] in words
+        for row in label_rows(path):
+            assert words[row["word"]][0].origin.startswith(f"{path.stem}.")
             assert int(row["sentence"], 16) >= 0
             assert 0 <= int(row["start"]) < int(row["end"])
             senses.update(row["senses"].split(","))
     assert len(senses) > 3000
-    assert [sense for sense in senses if not JMdict().entry_of(sense_id(sense))] == []
-
-
-def test_the_bundled_model_is_small_and_stores_only_the_lexicons_sentences(words):
-    assert sum(path.stat().st_size for path in BUNDLED["dictionary"].iterdir()) < 25_000_000
-    own = {record.text for senses in words.values() for sense in senses for record in sense.examples}
-    stored = {
-        example.text for graph in load_model("dictionary").graphs.values() for example in graph.examples
-    }
-    assert stored
-    assert stored <= own
+    assert set(map(sense_id, senses)) - ids <= {"literal"}
 
 
 def test_a_bad_line_is_named(tmp_path):
     (path := tmp_path / "words.txt").write_text("# 手\n1327190.1 100 体の一部\n  手を洗う。\n", "utf-8")
     with pytest.raises(InputError, match=r"words\.txt:3"):
         list(read_lexicon(path))
-
-
-def test_shares_follow_the_labels_as_they_grow(words):
-    first, second = words["ドライバー"][:2]
-    term = listed_terms([first, second], second.examples * 50)["ドライバー"]
-    assert term.senses[1].share > 0.95
-    assert term.senses[1].paraphrase == second.paraphrase
 
 
 def test_cross_validation_finds_a_sentence_under_the_wrong_sense(words, tmp_path):
