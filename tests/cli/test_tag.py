@@ -128,7 +128,8 @@ def test_a_closed_pipe_ends_it_quietly(start):
 
 def test_a_full_disk_is_an_error_that_loses_nothing(start, run, folder, starter_model):
     def little_room():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
+        room = 500_000  # for the first of the batches, but not for all
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
 
     process = start("corpus.txt", "-o", "out.jsonl", preexec_fn=little_room)
     assert process.communicate()[1].splitlines()[-1].startswith("Error: Cannot write out.jsonl")

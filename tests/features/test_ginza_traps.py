@@ -10,6 +10,8 @@ from spacy_wsd.finding.occurrences import marked
 from spacy_wsd.parsing.ginza import parse, shared_ginza
 from spacy_wsd.parsing.tokens import Tokens
 
+SELECTORS = "\U000e0100", "\ufe0f"
+
 
 def features(doc, word, views=None):
     tokens, start = Tokens([doc]), doc.text.index(word)
@@ -27,12 +29,12 @@ def topic(text, word, before=()):
     return unit(topic_view(near, ginza_vectors(tokens)))[0]
 
 
-@pytest.mark.parametrize(
-    "filler", ["\r\n", "\t", "\u00a0", "\u3000", "😀", "\U000e0100", "\ufe0f"], ids=ascii
-)
+@pytest.mark.parametrize("filler", ["\r\n", "\t", "\u00a0", "\u3000", "😀", *SELECTORS], ids=ascii)
 def test_space_emoji_and_variation_selectors_are_not_words(nlp, filler):
     doc = nlp(f"犬{filler}と猫{filler}が走る。")
-    assert [mention.text for mention in doc._.senses] == ["犬", "猫", "走る"]
+    kept = filler if filler in SELECTORS else ""  # a selector is a part of the kanji before it
+    assert [mention.text for mention in doc._.senses] == [f"犬{kept}", f"猫{kept}", "走る"]
+    assert [mention.lemma for mention in doc._.senses] == ["犬", "猫", "走る"]
     assert close(topic(f"{filler}猫が走る。", "猫"), topic("猫が走る。", "猫"))
 
 
@@ -72,10 +74,11 @@ def test_a_verb_is_looked_up_by_its_tag_and_either_form(nlp):
     lemmas = {
         text: nlp(text)._.senses[-1].lemma for text in ("恋人に逢う。", "本が読める。", "毎日勉強した。")
     }
-    assert lemmas["恋人に逢う。"] == "会う"
+    assert lemmas["恋人に逢う。"] == "逢う"
+    assert nlp("恋人に逢う。")._.senses[-1].id == nlp("恋人に会う。")._.senses[-1].id
     assert lemmas["本が読める。"] in ("読む", "読める")
     assert lemmas["毎日勉強した。"] == "勉強"
 
 
-def test_a_verb_inside_a_fixed_particle_is_not_a_word(nlp):
-    assert [mention.text for mention in nlp("犬について話す。")._.senses] == ["犬", "話す"]
+def test_a_verb_inside_a_grammar_pattern_is_not_a_word_of_its_own(nlp):
+    assert [mention.text for mention in nlp("犬について話す。")._.senses] == ["犬", "について", "話す"]

@@ -65,8 +65,13 @@ def test_stock_and_fast_pipelines_and_batches_agree(stock, nlp, sentences):
 
 def test_a_batch_is_answered_in_one_go(nlp, sentences, monkeypatch):
     tagger, sizes = nlp.get_pipe("wsd").tagger, []
-    find = tagger.find
-    monkeypatch.setattr(tagger, "find", lambda tokens: sizes.append(len(tokens.docs)) or find(tokens))
+    answers = tagger.answers
+
+    def counted(tokens, *marks):
+        sizes.append(len(tokens.docs))
+        return answers(tokens, *marks)
+
+    monkeypatch.setattr(tagger, "answers", counted)
     list(nlp.pipe(sentences[:40], batch_size=20))
     assert sizes == [20, 20]
 

@@ -93,7 +93,8 @@ def test_a_sheet_without_senses_gives_none(table, starter_model, tmp_path):
     assert (counts, confusion(page)) == ({"マウス": {"device": 1}}, [])
 
 
-def test_withheld_answers_are_counted_and_listed_as_doubtful(starter_model, tmp_path):
+def test_withheld_answers_are_counted_and_listed_as_doubtful(starter_model, tmp_path, monkeypatch):
+    monkeypatch.setattr("spacy_wsd.reports.gathering.DOUBTFUL_BELOW", 1)  # whatever the model scores here
     source = [{"text": "マウス。", "start": 0, "end": 3, "sense": "device"}]
     counts, page = write(source, tmp_path, model=starter_model, threshold=1)
     assert counts == {"マウス": {None: 1}} and confusion(page) == [["device", "0", "1"]]

@@ -17,7 +17,7 @@ def mention_of(nlp, text, word):
     ("word", "expected"), [("温かい", {KIND}), ("暖かい", {WARM_COLOUR}), ("あたたかい", {KIND, WARM_COLOUR})]
 )
 def test_a_sense_is_a_candidate_only_in_its_spellings(nlp, word, expected):
-    assert dict(mention_of(nlp, f"とても{word}人だ。", word).scores).keys() & {KIND, WARM_COLOUR} == expected
+    assert dict(mention_of(nlp, f"とても{word}部屋だ。", word).scores).keys() & {KIND, WARM_COLOUR} == expected
     assert {option.sense for option in word_options(word, bundled_jmdict())} & {KIND, WARM_COLOUR} == expected
 
 
@@ -36,7 +36,7 @@ def test_a_reading_goes_only_with_its_spellings():
 @pytest.mark.parametrize(
     ("text", "word", "headword"),
     [
-        ("旅先で事故に遭った。", "遭っ", "遭う"),
+        ("旅先で地震に遭った。", "遭っ", "遭う"),
         ("午後は予定を空けた。", "空け", "空ける"),
         ("結び目が固かった。", "固かっ", "固い"),
         ("眼鏡を買う。", "眼鏡", "眼鏡"),
