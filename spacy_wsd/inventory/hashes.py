@@ -28,8 +28,8 @@ def widened(text: str) -> str:
 def text_hash(text: str, *, loose: bool = True) -> int:
     value = 0
     for character in reversed(text.translate(_FOLDS[loose])):
-        value = value * _BASE + ord(character)
-    return value % 2**64
+        value = (value * _BASE + ord(character)) % 2**64
+    return value
 
 
 def code_points(text: str, *, loose: bool = True) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Properties of the hashes and of the compiled inventory."""
 
 import pickle
+import time
 
 import numpy as np
 from hypothesis import given, settings
@@ -45,6 +46,13 @@ def test_what_each_hash_ignores():
     assert text_hash("ＣＤ１", loose=False) == text_hash("CD1", loose=False) != text_hash("cd1", loose=False)
     assert text_hash("ネコ", loose=False) != text_hash("ねこ", loose=False)
     assert text_hash("ネコＣ") == text_hash("ねこc") != text_hash("こねc")
+
+
+def test_a_very_long_word_is_hashed_in_linear_time():
+    text, started = "アイ" * 100_000, time.process_time()
+    [expected] = string_hashes(Strings(pack_strings([text])))
+    assert text_hash(text) == expected
+    assert time.process_time() - started < 2
 
 
 def some_of(names):
