@@ -1,12 +1,14 @@
 """What comes with the package: JMdict, and all that has been learned about it."""
 
+import zlib
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
 
-from ..errors import damaged
+from ..errors import ModelError
 from ..files import replacing
 from ..finding.words import FinderWeights
 from ..inventory.columns import Arrays, Strings, section
@@ -49,10 +51,10 @@ class Knowledge:
 
 def read_arrays(path: Path) -> Arrays:
     try:
-        with np.load(path, allow_pickle=False) as stored:
+        with path.open("rb") as file, np.load(file, allow_pickle=False) as stored:
             return dict(stored)
-    except (OSError, ValueError) as error:
-        raise damaged(str(path), error) from error
+    except (OSError, EOFError, ValueError, BadZipFile, zlib.error) as error:
+        raise ModelError(f"{path} is missing or damaged ({error}). Install spacy-wsd again.") from error
 
 
 def write_arrays(path: Path, arrays: Arrays) -> None:
