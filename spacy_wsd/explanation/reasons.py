@@ -167,14 +167,10 @@ def _hiding(record: Record, start: int, end: int) -> Record:
 
 
 def _scores(tagger: Tagger, records: Sequence[Record], answer: Answer) -> Iterator[float]:
-    # A dictionary's phrase competes with its literal reading only when it is found, not when it is marked.
-    by_finding = not answer.own and LITERAL in dict(answer.scores)
-    asked = [Record(record.text) for record in records] if by_finding else records
-    for record, (_, answers) in zip(
-        records, tag_records([tagger], asked, only_marked=not by_finding), strict=True
-    ):
-        same = (dict(other.scores) for other in answers if other.start == record.start)
-        yield max((scores.get(answer.scores[0][0], 0.0) for scores in same), default=0.0)
+    """The probability of the answer's best sense at each record's span."""
+    best = next(sense for sense, _ in answer.scores)
+    for _, [marked] in tag_records([tagger], records, only_marked=True):
+        yield dict(marked.scores).get(best, 0.0)
 
 
 def _log_odds(probability: float) -> float:

@@ -1,7 +1,11 @@
 import pytest
 
 import spacy_wsd
-from spacy_wsd import InputError
+from spacy_wsd import InputError, Record
+from spacy_wsd.explanation.reasons import explain_answer
+from spacy_wsd.model.folder import load_model
+from spacy_wsd.tagging.records import tag_records
+from spacy_wsd.tagging.tagger import Tagger
 
 TEXT = "昨日の夜、ドライバーでねじを締めた。"
 
@@ -47,6 +51,14 @@ def test_an_idiom_is_weighed_against_its_literal_reading():
     [explanation] = spacy_wsd.explain("いたずらな弟に【手を焼い】た。")
     assert {near.sense for near in explanation.nearest} == {explanation.answer.sense, "literal"}
     assert "literal" in [sense.id for sense in explanation.senses]
+
+
+def test_a_phrase_that_is_read_literally_has_clues_too():
+    text, tagger = "熱いフライパンの油で手を焼いて、やけどをした。", Tagger(load_model("dictionary"))
+    [(_, [answer])] = tag_records([tagger], [Record(text, 10, 14)], only_marked=True)
+    clues = explain_answer(tagger, text, answer).clues
+    assert answer.sense == "literal"
+    assert clues and all(clue.score_without > 0 for clue in clues)
 
 
 def test_ways_of_naming_the_word(starter_model):
