@@ -46,7 +46,7 @@ from .labelled import (
 )
 from .lexicon_files import LexiconSense, read_lexicon
 from .ranker_training import Exercise, exercise_of, fit_ranker
-from .word_training import Use, blended_shares, fit_classifiers, lexicon_contents, uses_in
+from .word_training import WordUse, blended_shares, fit_classifiers, lexicon_contents, uses_in
 
 _LABELLED_ASSETS = "lexicon/*.txt", "labels/*.tsv", "all-words/training/*.jsonl", "tanaka-to-jmdict.tsv"
 _CUE_WIDTH = 128
@@ -56,7 +56,7 @@ _REPLAYED = 10  # the last epochs each repeat one in so many of the first lesson
 _SENSE_SOURCES = "all-words", "running", "doubtful", "lexicon"
 
 
-class Batch(NamedTuple):
+class LabelledBatch(NamedTuple):
     """Texts of one source and one fold, with the numbers of their Docs."""
 
     tokens: Tokens
@@ -104,8 +104,8 @@ class Training:
         """The lexicon with its own shares, before any label has moved them."""
         self._first_lessons: list[Lesson] = []
         self._lessons: list[tuple[int, Lesson]] = []
-        self._uses: list[Use] = []
-        self._batches: list[Batch] = []
+        self._uses: list[WordUse] = []
+        self._batches: list[LabelledBatch] = []
         unlabelled: Counter[int] = Counter()
         for batch in _batches([*texts, *lexicon_texts(lexicon)], monitor):
             lattice, source = self._lattice(batch), batch.source
@@ -156,13 +156,13 @@ class Training:
         return np.ascontiguousarray(np.linalg.eigh(table.T @ table).eigenvectors[:, -_CUE_WIDTH:], np.float32)
 
     @cached_property
-    def exercises(self) -> list[tuple[Batch, Exercise]]:
+    def exercises(self) -> list[tuple[LabelledBatch, Exercise]]:
         """The ranker's training data, each batch with the evidence of the fit that has not seen it."""
         vectors = ginza_vectors(self._batches[0].tokens)
         return list(self._exercises(self._folds, CueMatcher(self.jmdict, self.listed, vectors, self._axes)))
 
     def _ballot(
-        self, knowledge: Knowledge, batch: Batch, exercise: Exercise
+        self, knowledge: Knowledge, batch: LabelledBatch, exercise: Exercise
     ) -> tuple[Ballot, np.ndarray, float] | None:
         questions = exercise.questions
         probability = sense_probabilities(knowledge, questions, exercise.seen)
@@ -174,7 +174,7 @@ class Training:
         )
         return ballot, exercise.is_right[own], exercise.weight
 
-    def _lattice(self, batch: Batch) -> Lattice:
+    def _lattice(self, batch: LabelledBatch) -> Lattice:
         return Lattice(batch.tokens, self._index, self.listed)
 
     def _without(self, fold: int | None) -> Arrays:
@@ -193,7 +193,9 @@ class Training:
             **named("encoder", encoder_classifiers(uses)),
         }
 
-    def _exercises(self, folds: Sequence[Arrays], matcher: CueMatcher) -> Iterator[tuple[Batch, Exercise]]:
+    def _exercises(
+        self, folds: Sequence[Arrays], matcher: CueMatcher
+    ) -> Iterator[tuple[LabelledBatch, Exercise]]:
         knowledge = list(map(Knowledge, folds))
         words = self.listed.words.tolist()
         written = (use._replace(source="running") for use in self._uses if use.source == "lexicon")
@@ -208,10 +210,10 @@ class Training:
                 yield batch, exercise
 
 
-def _batches(texts: Sequence[LabelledText], monitor: Monitor) -> Iterator[Batch]:
+def _batches(texts: Sequence[LabelledText], monitor: Monitor) -> Iterator[LabelledBatch]:
     groups = defaultdict(list)
     for text in texts:
         if not respell(text.text).is_changed:  # else its labels' offsets would not be those of the parse
             groups[text.source, text.fold].append(text)
     for own in monitor.progress(list(groups.values()), "Parsing"):
-        yield from (Batch(*batch) for batch in parsed(own, lambda text: text.text))
+        yield from (LabelledBatch(*batch) for batch in parsed(own, lambda text: text.text))

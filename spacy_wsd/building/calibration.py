@@ -17,11 +17,11 @@ from .labelled import LabelledText
 
 logger = logging.getLogger(__name__)
 
-type Trial = tuple[Knowledge, Tokens, Sequence[tuple[int, LabelledText]]]
+type HeldOut = tuple[Knowledge, Tokens, Sequence[tuple[int, LabelledText]]]
 """Knowledge, and parsed texts that it has not seen, in which every word is labelled."""
 
 
-def fit_confidence(jmdict: Inventory, trials: Iterable[Trial]) -> np.ndarray:
+def fit_confidence(jmdict: Inventory, trials: Iterable[HeldOut]) -> np.ndarray:
     taggers: dict[Knowledge, DictionaryWords] = {}
     mentions, outcomes = [], []
     for knowledge, tokens, texts in trials:

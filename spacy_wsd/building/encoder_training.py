@@ -17,7 +17,7 @@ from ..model.word_classifiers import coarse
 from ..ranking.encoder_vote import SENSE_STEP, Ballot, description, vote_logits
 from ..ranking.questions import LITERAL_ROW
 from .ranker_training import descend, right_log_probability
-from .word_training import Use, by_word
+from .word_training import WordUse, by_word
 
 _AXES = 96
 _EPOCHS = 4
@@ -38,7 +38,7 @@ def sense_vectors(encoder: str, jmdict: Inventory, lexicon: Lexicon, keys: Seque
     return {"senses": levels, "centre": centre, "axes": axes}
 
 
-def encoder_classifiers(uses: Iterable[Use]) -> Arrays:
+def encoder_classifiers(uses: Iterable[WordUse]) -> Arrays:
     """In the order of the columns of `WordClassifiers`."""
     words, nothing = [], np.zeros(0, bool)
     for _, own in sorted(by_word(use for use in uses if use.senses).items()):

@@ -37,7 +37,7 @@ _LEAST_EXAMPLES = 8  # for a word to get a classifier
 _UNLABELLED_PER_WORD = 12
 
 
-class Use(NamedTuple):
+class WordUse(NamedTuple):
     """An occurrence of one of the lexicon's words."""
 
     word: int
@@ -85,7 +85,7 @@ def _normalised(counts: Mapping[int, float]) -> dict[int, float]:
     return {key: count / total for key, count in counts.items()}
 
 
-def blended_shares(listed: Shares, words: Sequence[str], uses: Iterable[Use]) -> Shares:
+def blended_shares(listed: Shares, words: Sequence[str], uses: Iterable[WordUse]) -> Shares:
     """The lexicon's shares, moved towards the counts in running text."""
     counts = {
         word: Counter({key: _LEXICON_WEIGHT * share for key, share in own.items()})
@@ -126,7 +126,7 @@ def placed_labels(
 
 def uses_in(
     lattice: Lattice, texts: Sequence[tuple[int, LabelledText]], unlabelled: Counter[int], encoder: str
-) -> list[Use]:
+) -> list[WordUse]:
     """The labelled uses in a batch, and unlabelled ones until ``unlabelled`` counts enough of a word."""
     _, first = texts[0]
     placed = list(placed_labels(lattice, texts))
@@ -159,12 +159,12 @@ def uses_in(
     features = Views()(lattice.units.tokens, [at for _, at, _ in wanted])
     vectors = encoded(encoder, lattice.units.tokens, [at for _, at, _ in wanted])
     return [
-        Use(word, senses, first.source, first.fold, features.take(slice(n, n + 1)), vectors[n])
+        WordUse(word, senses, first.source, first.fold, features.take(slice(n, n + 1)), vectors[n])
         for n, (word, _, senses) in enumerate(wanted)
     ]
 
 
-def by_word(uses: Iterable[Use]) -> dict[int, list[Use]]:
+def by_word(uses: Iterable[WordUse]) -> dict[int, list[WordUse]]:
     """The uses of each word that has enough labelled ones for a classifier."""
     grouped = defaultdict(list)
     for use in uses:
@@ -177,7 +177,7 @@ def by_word(uses: Iterable[Use]) -> dict[int, list[Use]]:
     }
 
 
-def fit_classifiers(uses: Iterable[Use]) -> Arrays:
+def fit_classifiers(uses: Iterable[WordUse]) -> Arrays:
     terms = {}
     for word, own in by_word(uses).items():
         examples = [Example("", 0, 0, f"{use.senses[0]:010}" if use.senses else None) for use in own]

@@ -50,7 +50,7 @@ class BothViews(Views):
         return seen.features.keys.shape[1]
 
 
-class Questions(NamedTuple):
+class HeldOutExamples(NamedTuple):
     """One word's test examples."""
 
     items: list[int]
@@ -65,7 +65,7 @@ class Material:
     unlabelled: dict[str, dict[str, list[Observed]]]
     """By source, then by word."""
     gold: list[Record]
-    questions: dict[str, Questions]
+    questions: dict[str, HeldOutExamples]
     """Gold that is not among them counts as wrong."""
 
 
@@ -122,7 +122,7 @@ def _labelled(train: Source, column: str | None, views: Views, monitor: Monitor)
 
 def _questions(
     gold: Sequence[Record], labelled: Mapping[str, Observed], views: Views, monitor: Monitor
-) -> dict[str, Questions]:
+) -> dict[str, HeldOutExamples]:
     examples: dict[str, list[Example]] = defaultdict(list)
     for n, record in enumerate(gold):
         if record.lemma and record.lemma in labelled and record.span and not record.error:
@@ -132,7 +132,9 @@ def _questions(
     for name in monitor.progress(sorted(examples), "Parsing"):
         if parts := list(observe(name, examples[name], views)):
             seen = Observed.join(parts)
-            questions[name] = Questions([int(example.origin) for example in seen.examples], seen.features)
+            questions[name] = HeldOutExamples(
+                [int(example.origin) for example in seen.examples], seen.features
+            )
     asked = {n for items, _ in questions.values() for n in items}
     for record in (record for n, record in enumerate(gold) if n not in asked):
         reason = record.error or "marks no word that has training examples"

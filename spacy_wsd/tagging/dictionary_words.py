@@ -28,7 +28,7 @@ _SPLIT_CHANCE = 0.8  # that a split idiom is meant, before the context is read
 _BARRED = -50.0
 
 
-class Found(NamedTuple):
+class FoundWord(NamedTuple):
     at: Occurrence
     ranking: Ranking
     chance: float
@@ -55,7 +55,7 @@ class DictionaryWords:
             for each, score in zip(found, scores, strict=True)
         ]
 
-    def uncalibrated(self, tokens: Tokens) -> list[Found]:
+    def uncalibrated(self, tokens: Tokens) -> list[FoundWord]:
         """Phrases that may be literal are ranked first, since the words of those that are must be found."""
         lattice = self.lattice(tokens)
         found, span = lattice.found, lattice.found.span
@@ -66,7 +66,7 @@ class DictionaryWords:
         phrases = self._ranked(lattice, scores, doubtful_phrases(lattice, chances), chances)
         splits = list(split_idioms(lattice))
         rankings = self._ranked_apart(lattice, splits)
-        phrases += [Found(at, ranking, 1.0) for (at, _), ranking in zip(splits, rankings, strict=True)]
+        phrases += [FoundWord(at, ranking, 1.0) for (at, _), ranking in zip(splits, rankings, strict=True)]
         idioms, is_barred = self._idioms(lattice, phrases)
         if is_barred.any():
             scores = np.where(is_barred, _BARRED, scores)
@@ -77,7 +77,7 @@ class DictionaryWords:
         )
         return sorted(idioms + words, key=lambda each: (each.at.first, each.at.start))
 
-    def _idioms(self, lattice: Lattice, phrases: Sequence[Found]) -> tuple[list[Found], np.ndarray]:
+    def _idioms(self, lattice: Lattice, phrases: Sequence[FoundWord]) -> tuple[list[FoundWord], np.ndarray]:
         """The phrases that are not literal, and which proposals they and the literal ones rule out."""
         found, idioms = lattice.found, []
         is_barred = np.zeros(len(found.start), bool)
@@ -103,12 +103,12 @@ class DictionaryWords:
         chances: np.ndarray,
         *,
         literal: bool = True,
-    ) -> list[Found]:
+    ) -> list[FoundWord]:
         if not len(spans):
             return []
         questions = ask_spans(lattice, scores, spans, chances if literal else None)
         rankings = self._ranker.rank(lattice.units.tokens, questions)
-        return list(map(Found, questions.occurrences, rankings, chances[spans].tolist(), strict=False))
+        return list(map(FoundWord, questions.occurrences, rankings, chances[spans].tolist(), strict=False))
 
     def _ranked_apart(self, lattice: Lattice, spans: Sequence[tuple[Occurrence, Proposals]]) -> list[Ranking]:
         if not spans:

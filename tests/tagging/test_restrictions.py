@@ -17,7 +17,9 @@ def mention_of(nlp, text, word):
     ("word", "expected"), [("温かい", {KIND}), ("暖かい", {WARM_COLOUR}), ("あたたかい", {KIND, WARM_COLOUR})]
 )
 def test_a_sense_is_a_candidate_only_in_its_spellings(nlp, word, expected):
-    assert dict(mention_of(nlp, f"とても{word}部屋だ。", word).scores).keys() & {KIND, WARM_COLOUR} == expected
+    assert (
+        dict(mention_of(nlp, f"とても{word}部屋だ。", word).scores).keys() & {KIND, WARM_COLOUR} == expected
+    )
     assert {option.sense for option in word_options(word, bundled_jmdict())} & {KIND, WARM_COLOUR} == expected
 
 
