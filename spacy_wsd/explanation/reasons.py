@@ -168,8 +168,8 @@ def _hiding(record: Record, start: int, end: int) -> Record:
 
 def _scores(tagger: Tagger, records: Sequence[Record], answer: Answer) -> Iterator[float]:
     """The probability of the answer's best sense at each record's span."""
-    best = next(sense for sense, _ in answer.scores)
-    for _, [marked] in tag_records([tagger], records, only_marked=True):
+    best, _ = answer.scores[0]
+    for _record, [marked] in tag_records([tagger], records, only_marked=True):
         yield dict(marked.scores).get(best, 0.0)
 
 

@@ -12,7 +12,7 @@ from .shared import DIGITS
 def confidence_features(chances: Sequence[float], rankings: Sequence[Ranking]) -> np.ndarray:
     """(mentions, features), from the probability of each span and that of its best sense."""
     span = np.array(chances)
-    sense = np.array([ranking.scores[0][1] for ranking in rankings])
+    sense = np.array([ranking.probability for ranking in rankings])
     is_open = np.array([len(ranking.scores) > 1 for ranking in rankings])
     odds = [_log_odds(span * sense), _log_odds(span), _log_odds(sense) * is_open]
     return np.stack([*odds, span * sense, is_open, np.ones(len(span))], axis=1)

@@ -113,4 +113,4 @@ def _wanted(term: Term, features: Features, method: str, rankings: Sequence[Rank
 def _odds_against(sense: str, ranking: Ranking) -> float:
     """How much the dictionary prefers its own answer. The surer it is, the more alike a context must be."""
     probability = dict(ranking.scores).get(sense, _NEW_SENSE)
-    return (ranking.scores[0][1] + _DOUBT) / (probability + _DOUBT)
+    return (ranking.probability + _DOUBT) / (probability + _DOUBT)

@@ -31,8 +31,14 @@ class Ranking(NamedTuple):
     """The probability that the span is right too, where that was in doubt."""
 
     @property
+    def probability(self) -> float:
+        """That of the best sense, given that the span is right."""
+        _, probability = self.scores[0]
+        return probability
+
+    @property
     def score(self) -> float:
-        return self.scores[0][1] if self.confidence is None else self.confidence
+        return self.probability if self.confidence is None else self.confidence
 
     def answer(self, tokens: Tokens, at: Occurrence, *, own: bool) -> Answer:
         best = self.best
