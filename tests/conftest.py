@@ -13,9 +13,6 @@ from spacy_wsd.cli.main import main
 from spacy_wsd.parsing.ginza import shared_ginza
 from spacy_wsd.pipeline.component import WordSenses
 
-# Importing pyarrow starts a thread of its allocator, and Python would then warn at every fork.
-os.environ["JE_ARROW_MALLOC_CONF"] = "background_thread:false"
-
 STARTER = Path(__file__).parents[1] / "assets" / "starter"
 
 

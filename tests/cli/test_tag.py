@@ -141,6 +141,15 @@ def test_a_full_disk_is_an_error_that_loses_nothing(start, run, folder, starter_
     assert len((folder / "out.jsonl").read_bytes().splitlines()) == 12_000
 
 
+def test_the_program_forks_while_it_has_one_thread(start):
+    process = start(
+        "corpus.txt", "-o", "out.jsonl", "--jobs", "2", env=os.environ | {"PYTHONWARNINGS": "always"}
+    )
+    _, messages = process.communicate()
+    assert "Wrote 12,000 records" in messages
+    assert "multi-threaded" not in messages
+
+
 def test_counting_does_not_depend_on_jobs(run, folder, monkeypatch):
     monkeypatch.setattr("spacy_wsd.cooccurrence.corpus.BATCH_CHARACTERS", 20_000)
     for jobs in (1, 2):
