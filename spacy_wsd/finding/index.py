@@ -26,13 +26,13 @@ class FormIndex:
         readings = arrays["variant_readings"]
         self.reading = np.where(readings == NO_READING, -1, offset + readings)[order].astype(np.int32)
         """The form that is each variant's reading, or -1."""
-        # ヤバイ, where an entry lists it after やばい, is the same reading.
-        is_kana = self.reading == self.form
-        group = np.cumsum(firsts(self.hashes) | firsts(self.entry))
-        self.reading[is_kana] = self.form[group.searchsorted(group[is_kana])]
-        self.barred = arrays["variant_barred"][order]
         self.exact_hashes = string_hashes(inventory.forms, loose=False)
         """Of each form."""
+        # ヤバイ, where an entry lists it after やばい, is the same reading.
+        is_katakana = (self.reading == self.form) & (self.exact_hashes[self.form] != self.hashes)
+        group = np.cumsum(firsts(self.hashes) | firsts(self.entry))
+        self.reading[is_katakana] = self.form[group.searchsorted(group[is_katakana])]
+        self.barred = arrays["variant_barred"][order]
         self._sieve = np.zeros(1 << _SIEVE_BITS, bool)
         self._sieve[self._slots(hashes)] = True
 
