@@ -36,7 +36,7 @@ from .jamdict import compile_jmdict
 from .labelled import (
     FOLDS,
     LabelledText,
-    Source,
+    LabelSource,
     all_words_texts,
     genre_sentences,
     lexicon_texts,
@@ -67,7 +67,7 @@ class LabelledBatch(NamedTuple):
         return self.texts[0][1].fold
 
     @property
-    def source(self) -> Source:
+    def source(self) -> LabelSource:
         return self.texts[0][1].source
 
 

@@ -12,11 +12,11 @@ from ..finding.words import Lattice, against_gaps
 from ..inventory.columns import Arrays, bounds_of
 from ..model.knowledge import FINDER_STEP
 from .constraints import bonuses
-from .labelled import LabelledText, Source
+from .labelled import LabelledText, LabelSource
 
 _RATE = 0.25
 _DAMPING = 1.0  # as if each weight had already met this much gradient, so that rare features stay small
-_WEIGHTS: dict[Source, float] = {"tanaka": 0.25, "wikipedia": 0.4, "running": 0.3, "all-words": 1.0}
+_WEIGHTS: dict[LabelSource, float] = {"tanaka": 0.25, "wikipedia": 0.4, "running": 0.3, "all-words": 1.0}
 _TENSOR_WIDTH, _TENSOR_RATE = 256, 0.005
 _AS_NEW = 0.15  # how often an entry's own weights are hidden, so that entries without any are found too
 _UNUSED = -1
@@ -26,7 +26,7 @@ _NEGLIGIBLE = 0.002
 class Lesson(NamedTuple):
     """One batch of one source, cut down to the proposals about which its labels say something."""
 
-    source: Source
+    source: LabelSource
     found: Proposals
     slots: np.ndarray
     unit_slots: np.ndarray

@@ -23,10 +23,10 @@ from .sources import stored_files
 from .splits import sha1
 from .wikipedia import AnnotatedSentence, annotated_sentences
 
-type Source = Literal["all-words", "running", "doubtful", "lexicon", "tanaka", "wikipedia"]
+type LabelSource = Literal["all-words", "running", "doubtful", "lexicon", "tanaka", "wikipedia"]
 type Span = tuple[int, int]
 
-_SOURCES: dict[str, Source] = {"random": "running", "doubt": "doubtful"}
+_SOURCES: dict[str, LabelSource] = {"random": "running", "doubt": "doubtful"}
 FOLDS = 4
 LITERAL_KEY = 0
 _TANAKA_PER_SENSE = 10  # its counts are not frequencies, and its sentences are unlike running text
@@ -52,7 +52,7 @@ class LabelledText(NamedTuple):
     """In ``all-words`` and ``tanaka``, what has no label and is not optional is no word."""
 
     text: str
-    source: Source
+    source: LabelSource
     labels: Sequence[Label] = ()
     optional: Sequence[Span] = ()
     annotated: AnnotatedSentence | None = None

@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple
 
 from .sources import Files
 
-type Split = Literal["train", "tuning", "report"]
+type ArticleSplit = Literal["train", "tuning", "report"]
 
-_SPLIT_OF_TENTH: dict[int, Split] = {3: "report", 4: "tuning"}
+_SPLIT_OF_TENTH: dict[int, ArticleSplit] = {3: "report", 4: "tuning"}
 _NO_WORD = re.compile(r"# S-ID:|[*+] -?\d+[DPIA]")  # a sentence's header, a bunsetsu or a phrase
 _NAME_PART = re.compile(r"<NE:(\w+):(head|middle|tail|single)>")
 
@@ -45,12 +45,12 @@ class AnnotatedSentence(NamedTuple):
     entities: list[NamedEntity]
 
     @property
-    def split(self) -> Split:
+    def split(self) -> ArticleSplit:
         """Nothing may learn from the ``report`` articles, and only settings are chosen on ``tuning``."""
         return _SPLIT_OF_TENTH.get(zlib.crc32(self.article.encode()) % 10, "train")
 
 
-def annotated_sentences(files: Files, split: Split | None = None) -> Iterator[AnnotatedSentence]:
+def annotated_sentences(files: Files, split: ArticleSplit | None = None) -> Iterator[AnnotatedSentence]:
     """The sentences of the source ``wikipedia-annotated``: all of them, or those of one split.
 
     The corpus takes what stood in brackets out of its sentence, and gives it as a sentence of its own.

@@ -27,7 +27,7 @@ from ..records import Record
 from ..training.descriptions import cue_words
 from ..training.fitting import fit_terms
 from ..training.observed import Observed, Written
-from .labelled import LITERAL_KEY, Label, LabelledText, Source
+from .labelled import LITERAL_KEY, Label, LabelledText, LabelSource
 from .lexicon_files import LexiconSense
 
 type Shares = dict[str, dict[int, float]]
@@ -43,7 +43,7 @@ class WordUse(NamedTuple):
     word: int
     senses: tuple[int, ...]
     """Empty if it has no label."""
-    source: Source
+    source: LabelSource
     fold: int
     features: Features
     encoded: np.ndarray

@@ -25,7 +25,7 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass
-class Counts:
+class Converted:
     records: int = 0
     labelled: int = 0
     unaligned: int = 0
@@ -34,10 +34,10 @@ class Counts:
     """Other records with an error."""
 
 
-def convert(paths: Paths, output: Path, *, labelled: bool, column: str | None = None) -> Counts:
+def convert(paths: Paths, output: Path, *, labelled: bool, column: str | None = None) -> Converted:
     """Write the records in the format that ``output``'s suffix names, logging each bad one."""
     check_output(output, paths)
-    counts = Counts()
+    counts = Converted()
     records = _counting(read_records(paths, labelled=labelled, column=column), counts)
     suffix = suffix_of(output)
     if suffix in JSONL_SUFFIXES:
@@ -63,7 +63,7 @@ def _sentences(records: Iterable[Record]) -> Iterator[list[Record]]:
     return by_sentence(records, lambda record: record)
 
 
-def _counting(records: Iterable[Record], counts: Counts) -> Iterator[Record]:
+def _counting(records: Iterable[Record], counts: Converted) -> Iterator[Record]:
     for record in records:
         counts.records += 1
         counts.labelled += bool(record.senses)

@@ -17,9 +17,9 @@ from .checked import Check, CheckedSheet, Confusion
 from .correction import corrected_shares
 from .groups import Group, Grouping, Period, natural_order
 from .mentions import CountedMentions
-from .tally import SenseCount, Tally, WordTally
+from .tally import MentionTally, SenseCount, WordTally
 
-type Row = dict[str, Any]
+type CountRow = dict[str, Any]
 
 _ALWAYS = ("term", "sense", "count", "share", "share_low", "share_high")
 _IF_FILLED = (
@@ -30,9 +30,9 @@ _DIGITS = 4
 
 
 @dataclass(frozen=True)
-class Counts:
+class SenseCounts:
     columns: list[str]
-    rows: list[Row]
+    rows: list[CountRow]
     """Each has every column. ``pandas.DataFrame(counts.rows)`` is the table."""
     check: Check | None
     """What the checked sheet showed, if there was one."""
@@ -50,7 +50,7 @@ def count(
     threshold: float = 0.0,
     checked: Source | None = None,
     monitor: Monitor = SILENT,
-) -> Counts:
+) -> SenseCounts:
     """Tag ``source``, and give each sense's count and its share of the term's mentions, with a 95% interval.
 
     ``by`` names the columns to group by, or ``genre`` or ``file``. Dates are grouped by ``period``.
@@ -63,7 +63,7 @@ def count(
     grouping = Grouping(strings(by), period, paths)
     tagger = Tagger(load_model(model), threshold=threshold)
     sheet = None if checked is None else CheckedSheet(checked, tagger.model)
-    mentions, tally = CountedMentions(tagger, words), Tally(tagger.model)
+    mentions, tally = CountedMentions(tagger, words), MentionTally(tagger.model)
     records = grouping.checked(records_of(source, labelled=False, column=column))
     for batch in mentions.read(followed(records, source, monitor.progress, "Tagging")):
         for mention in batch.mentions:
@@ -77,7 +77,9 @@ def count(
     return counts
 
 
-def _table(tally: Tally, names: dict[str, str], by: Sequence[str], sheet: CheckedSheet | None) -> Counts:
+def _table(
+    tally: MentionTally, names: dict[str, str], by: Sequence[str], sheet: CheckedSheet | None
+) -> SenseCounts:
     check = sheet.finish(names) if sheet else None
     quality = {
         (each.term, each.sense): {"precision": each.precision, "recall": each.recall}
@@ -92,10 +94,10 @@ def _table(tally: Tally, names: dict[str, str], by: Sequence[str], sheet: Checke
     ours = [*_ALWAYS, *(name for name in _IF_FILLED if any(row.get(name) is not None for _, row in rows))]
     columns = [*(f"{name} (input)" if name in ours else name for name in by), *ours]
     cells = ([*group, *(_rounded(row.get(name)) for name in ours)] for group, row in rows)
-    return Counts(columns, [dict(zip(columns, each, strict=True)) for each in cells], check)
+    return SenseCounts(columns, [dict(zip(columns, each, strict=True)) for each in cells], check)
 
 
-def _word_rows(word: str, own: WordTally, sheet: CheckedSheet | None) -> Iterator[tuple[Group, Row]]:
+def _word_rows(word: str, own: WordTally, sheet: CheckedSheet | None) -> Iterator[tuple[Group, CountRow]]:
     """An own term has a row for every sense, even at 0. A dictionary word has rows for those found."""
     confusion = sheet.confusion.get(word) if sheet else None
     unknown = sorted({sense for sense, _ in confusion or ()} - set(own.senses))
@@ -110,7 +112,7 @@ def _word_rows(word: str, own: WordTally, sheet: CheckedSheet | None) -> Iterato
                 yield group, row | corrections.get((group, each.sense), {})
 
 
-def _described(own: WordTally, sense: str | None) -> Row:
+def _described(own: WordTally, sense: str | None) -> CountRow:
     if sense is None:
         return {"gloss": "no answer: withheld by the threshold"}
     if sense not in own.descriptions:
@@ -124,7 +126,7 @@ def _described(own: WordTally, sense: str | None) -> Row:
 
 def _corrections(
     own: WordTally, senses: list[str], confusion: Confusion, trained: Confusion
-) -> dict[tuple[Group, str | None], Row]:
+) -> dict[tuple[Group, str | None], CountRow]:
     answers, groups = [*senses, None], own.groups
     counts = np.array([[own.group_counts(group)[answer] for answer in answers] for group in groups])
     tables = (np.array([[cells[s, a] for a in answers] for s in senses]) for cells in (confusion, trained))

@@ -92,7 +92,7 @@ class WordTally:
             yield SenseCount(sense, counts[sense], counts[sense] / total, interval)
 
 
-class Tally:
+class MentionTally:
     def __init__(self, model: Model) -> None:
         self._model = model
         self.words: dict[str, WordTally] = {}

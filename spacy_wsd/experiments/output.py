@@ -12,7 +12,7 @@ from ..files import replacing
 from ..formats import write_table
 from ..formats.streams import write_lines
 from .statistics import CONFIDENCE
-from .tables import Table
+from .tables import ResultTable
 
 REPORT, PLOT = "report.md", "labels.png"
 TABLES = GENRES, WORDS, METHODS, LABELS = "table1.csv", "table2.csv", "methods.csv", "labels.csv"
@@ -25,7 +25,7 @@ _LEGEND = (
 )
 
 
-def write_results(folder: Path, summary: str, tables: Mapping[str, Table]) -> None:
+def write_results(folder: Path, summary: str, tables: Mapping[str, ResultTable]) -> None:
     """``tables`` has a table for each name in ``TABLES``."""
     for name, table in tables.items():
         write_table(folder / name, table.header, table.rows)
@@ -34,7 +34,7 @@ def write_results(folder: Path, summary: str, tables: Mapping[str, Table]) -> No
     write_lines(folder / REPORT, (f"{line}\n" for line in _markdown(summary, tables.values())))
 
 
-def _markdown(summary: str, tables: Iterable[Table]) -> Iterator[str]:
+def _markdown(summary: str, tables: Iterable[ResultTable]) -> Iterator[str]:
     yield from ("# Experiments", "", summary, "", _LEGEND, "")
     for title, note, header, rows in tables:
         yield from (f"## {title}", "", note, "", _row(header))
@@ -54,7 +54,7 @@ def _cell(column: str, value: Any) -> str:
     return "" if value is None else _MARKUP.sub(r"\\\g<0>", " ".join(str(value).split()))
 
 
-def _plot(table: Table) -> Figure:
+def _plot(table: ResultTable) -> Figure:
     figure = Figure(figsize=(7, 4.5), layout="constrained")
     axes = figure.add_subplot(xscale="log", xlabel="Labelled examples for a word", ylabel="Accuracy (%)")
     for (method, rows), marker in zip(groupby(table.rows, key=lambda row: row[0]), "xs^oD", strict=True):

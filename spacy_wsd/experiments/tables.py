@@ -17,14 +17,14 @@ _ACCURACY = ("accuracy", "accuracy ±", "seed sd")
 _GAIN = ("gain", "gain ±", "p")
 
 
-class Table(NamedTuple):
+class ResultTable(NamedTuple):
     title: str
     note: str
     header: tuple[str, ...]
     rows: list[tuple[Any, ...]]
 
 
-def genre_table(design: Design, outcomes: Outcomes) -> Table:
+def genre_table(design: Design, outcomes: Outcomes) -> ResultTable:
     rows = [
         (
             method,
@@ -35,7 +35,7 @@ def genre_table(design: Design, outcomes: Outcomes) -> Table:
         for method in COMPARED
         for text, trial in design.by_text(method)
     ]
-    return Table(
+    return ResultTable(
         "Table 1: unlabelled text of each genre",
         "The gain is over the same method without unlabelled text. Examples are the mean for a word.",
         ("method", "unlabelled text", "examples", *_ACCURACY, *_GAIN),
@@ -43,7 +43,7 @@ def genre_table(design: Design, outcomes: Outcomes) -> Table:
     )
 
 
-def word_table(design: Design, outcomes: Outcomes, gold: Sequence[Record]) -> Table:
+def word_table(design: Design, outcomes: Outcomes, gold: Sequence[Record]) -> ResultTable:
     items = defaultdict(list)
     for n, record in enumerate(gold):
         items[record.lemma or ""].append(n)
@@ -57,7 +57,7 @@ def word_table(design: Design, outcomes: Outcomes, gold: Sequence[Record]) -> Ta
         f"and equal on {(own == svm).sum()}"
         for method, own in zip(COMPARED, others, strict=True)
     )
-    return Table(
+    return ResultTable(
         "Table 2: each word, against the SVM",
         f"Unlabelled text: {design.text}; {'; '.join(verdicts)}.",
         ("word", "items", SVM.method, *COMPARED),
@@ -68,8 +68,8 @@ def word_table(design: Design, outcomes: Outcomes, gold: Sequence[Record]) -> Ta
     )
 
 
-def method_table(design: Design, outcomes: Outcomes) -> Table:
-    return Table(
+def method_table(design: Design, outcomes: Outcomes) -> ResultTable:
+    return ResultTable(
         "All methods",
         f"Unlabelled text: {design.text}. The gain is over the SVM.",
         ("method", *_ACCURACY, *_GAIN, "calibration error"),
@@ -80,8 +80,8 @@ def method_table(design: Design, outcomes: Outcomes) -> Table:
     )
 
 
-def label_table(design: Design, outcomes: Outcomes) -> Table:
-    return Table(
+def label_table(design: Design, outcomes: Outcomes) -> ResultTable:
+    return ResultTable(
         "Accuracy against the number of labels",
         f"Unlabelled text: {design.text}. A word has at most this many labels. The gain is over the SVM.",
         ("method", "labels", *_ACCURACY, *_GAIN),

@@ -28,7 +28,7 @@ _WIDTHS = {
 _ALWAYS = ("term", "text", "sense", "gloss")
 
 
-class Line(NamedTuple):
+class WorksheetLine(NamedTuple):
     record: Record
     """With a span and a lemma. Its fields fill the columns that help the person to judge it."""
     choices: Mapping[str, str]
@@ -37,7 +37,7 @@ class Line(NamedTuple):
     score: float | None = None
 
 
-def write_worksheet(path: Path, lines: Sequence[Line]) -> None:
+def write_worksheet(path: Path, lines: Sequence[WorksheetLine]) -> None:
     """A guess has a column of its own, which no reader takes for the sense."""
     rows = [_cells(line) for line in lines]
     header = [name for name in _WIDTHS if name in _ALWAYS or any(row.get(name) is not None for row in rows)]
@@ -50,7 +50,7 @@ def write_worksheet(path: Path, lines: Sequence[Line]) -> None:
     )
 
 
-def _cells(line: Line) -> dict[str, Any]:
+def _cells(line: WorksheetLine) -> dict[str, Any]:
     record, shown = line.record, line.choices
     # The gloss stays empty: after a correction, the old sense's gloss would pass to the new one.
     return {

@@ -10,7 +10,7 @@ from .cues import CueTable
 from .entries import MARKS, PARTS, Entry, Form, Sense
 from .hashes import string_hashes, text_hash
 
-type Kind = Literal["jmdict", "wordnet", "table"]
+type InventoryKind = Literal["jmdict", "wordnet", "table"]
 
 READING, IRREGULAR, HIDDEN = 1, 2, 4
 """The flags of a form."""
@@ -41,7 +41,7 @@ class Inventory:
     A variant is a form with one of its readings.
     """
 
-    def __init__(self, kind: Kind, arrays: Arrays) -> None:
+    def __init__(self, kind: InventoryKind, arrays: Arrays) -> None:
         self.kind = kind
         self.arrays = arrays
         self._strings = {name: Strings(arrays[name]) for name in _STRINGS}

@@ -6,14 +6,14 @@ from functools import cache
 import numpy as np
 
 from .columns import Arrays, named, pack_strings
-from .compiled import HIDDEN, IRREGULAR, NO_READING, READING, SEPARATOR, Inventory, Kind
+from .compiled import HIDDEN, IRREGULAR, NO_READING, READING, SEPARATOR, Inventory, InventoryKind
 from .cues import CueTable
 from .entries import MARKS, PARTS, Entry, bits
 
 _mask = cache(bits)
 
 
-def compile_inventory(kind: Kind, entries: Iterable[Entry]) -> Inventory:
+def compile_inventory(kind: InventoryKind, entries: Iterable[Entry]) -> Inventory:
     listed = list(entries)
     arrays = {
         "numbers": np.array([entry.number for entry in listed], np.uint32),

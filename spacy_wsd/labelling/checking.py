@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..formats.choices import choice
 from ..formats.inputs import Source, records_of
 from ..formats.lengths import followed
-from ..formats.worksheet import Line, write_worksheet
+from ..formats.worksheet import WorksheetLine, write_worksheet
 from ..model.core import Model
 from ..model.folder import DICTIONARY, load_model
 from ..progress import SILENT, Monitor
@@ -64,7 +64,7 @@ def check(
     return [line.record for line in lines]
 
 
-def _line(mention: WordMention, model: Model) -> Line:
+def _line(mention: WordMention, model: Model) -> WorksheetLine:
     answer, example = mention.answer, mention_example(mention)
     guess = answer.sense or ""
     if answer.own:
@@ -74,4 +74,4 @@ def _line(mention: WordMention, model: Model) -> Line:
     else:
         choices = {sense: sense for sense, _ in answer.scores}
     record = Record(example.text, example.start, example.end, mention.word, origin=example.origin)
-    return Line(record, choices, guess, answer.score)
+    return WorksheetLine(record, choices, guess, answer.score)

@@ -16,7 +16,7 @@ from ..formats.lengths import followed
 from ..formats.marker import mark
 from ..formats.tables import check_table_name
 from ..formats.term_lists import terms_with_spellings
-from ..formats.worksheet import Line, write_worksheet
+from ..formats.worksheet import WorksheetLine, write_worksheet
 from ..learners.graph import Example
 from ..model.core import Model
 from ..model.folder import load_model
@@ -71,7 +71,7 @@ def start(
     around = neighbouring_rows(text, column, {record.origin for record in records})
     choices = cache(dictionary_choices)
     lines = [
-        Line(
+        WorksheetLine(
             replace(record, fields={**record.fields, **around.get(record.origin, {})}), choices(record.lemma)
         )
         for record in records
@@ -108,7 +108,7 @@ def suggest(
         senses, probabilities = _probabilities(loaded, name, seen)
         for n in choose(seen, rows, probabilities):
             guess, score = senses[probabilities[n].argmax()], float(probabilities[n].max())
-            lines.append(Line(_record(name, seen.examples[n]), choices, guess, score))
+            lines.append(WorksheetLine(_record(name, seen.examples[n]), choices, guess, score))
     return _write(path, lines, "There is nothing left to label. Name more text with --unlabelled.")
 
 
@@ -133,7 +133,7 @@ def examples(
     ]
     if path:
         choices = cache(lambda name: _choices(loaded, name))
-        write_worksheet(path, [Line(record, choices(record.lemma)) for record in records])
+        write_worksheet(path, [WorksheetLine(record, choices(record.lemma)) for record in records])
     return records
 
 
@@ -239,7 +239,7 @@ def _record(name: str, example: Example) -> Record:
     return Record(text, first, last, name, (sense,) if sense else (), origin=example.origin)
 
 
-def _write(path: Path, lines: Sequence[Line], if_empty: str) -> list[Record]:
+def _write(path: Path, lines: Sequence[WorksheetLine], if_empty: str) -> list[Record]:
     if not lines:
         raise InputError(if_empty)
     write_worksheet(path, lines)

@@ -15,8 +15,8 @@ from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveInt
 from ..errors import ModelError, damaged
 from ..features.dense import WordVectors
 from ..features.views import Features
-from ..inventory.compiled import Inventory, Kind
-from .array_pool import ArrayPool, Place
+from ..inventory.compiled import Inventory, InventoryKind
+from .array_pool import ArrayPlace, ArrayPool
 from .core import Model
 from .knowledge import BundledJMdict, bundled_jmdict
 from .migrations import Stored, migrated
@@ -41,20 +41,20 @@ class _Format(BaseModel):
 
 
 class _Inventory(_Strict):
-    kind: Kind
-    arrays: dict[str, Place]
+    kind: InventoryKind
+    arrays: dict[str, ArrayPlace]
 
 
 class _Vectors(_Strict):
     words: list[str]
-    matrix: Place
+    matrix: ArrayPlace
 
 
 class _Term(_Strict):
     senses: tuple[TermSense, ...]
     forms: _Counts
     readings: _Counts
-    arrays: dict[str, Place]
+    arrays: dict[str, ArrayPlace]
 
 
 class _Header(_Strict, _Format):
@@ -163,7 +163,7 @@ def _unpacked(archive: zipfile.ZipFile, name: str) -> bytes:
 def _model(stored: Stored) -> Model:
     header = _Header.model_validate(stored.header)
 
-    def arrays(places: dict[str, Place]) -> dict[str, np.ndarray]:
+    def arrays(places: dict[str, ArrayPlace]) -> dict[str, np.ndarray]:
         return {name: place.read(stored.pool) for name, place in places.items()}
 
     inventory = bundled_jmdict() if header.inventory == "jmdict" else None

@@ -9,7 +9,7 @@ from pydantic import BaseModel, NonNegativeInt
 from ..inventory.columns import Arrays
 
 
-class Place(BaseModel):
+class ArrayPlace(BaseModel):
     """Where an array is in the pool."""
 
     dtype: Literal["|i1", "|u1", "<u4", "<f2", "<f4"]
@@ -24,7 +24,7 @@ class Place(BaseModel):
 
 class ArrayPool(io.BytesIO):
     def place(self, array: np.ndarray) -> dict[str, Any]:
-        """Append an array, and give its `Place` as JSON."""
+        """Append an array, and give its `ArrayPlace` as JSON."""
         self.write(bytes(-self.seek(0, io.SEEK_END) % array.itemsize))
         offset, dtype = self.tell(), array.dtype.newbyteorder("<")
         self.write(array.astype(dtype).tobytes())

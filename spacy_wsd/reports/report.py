@@ -9,7 +9,7 @@ from ..cooccurrence.senses import SenseTable, SenseTally
 from ..cooccurrence.settings import check_positive
 from ..counting.groups import Grouping, Period
 from ..counting.mentions import CountedMentions
-from ..counting.tally import Tally, WordTally
+from ..counting.tally import MentionTally, WordTally
 from ..errors import InputError
 from ..files import replacing
 from ..formats.inputs import Source, check_output, paths_among, records_of, strings
@@ -88,7 +88,7 @@ def _gather(
     batches: Iterable[Batch], model: Model, grouping: Grouping
 ) -> tuple[dict[str, WordTally], dict[str, Findings], SenseTable]:
     found: dict[str, Findings] = defaultdict(lambda: Findings(grouping.files))
-    tally, collocates = Tally(model), SenseTally()
+    tally, collocates = MentionTally(model), SenseTally()
     for batch in batches:
         collocates.add(batch.word_links(), batch.uses())
         for mention in batch.mentions:

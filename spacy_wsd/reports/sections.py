@@ -25,7 +25,7 @@ _CONFUSED_SENSES = 12
 _GROUPS = 60
 
 
-class Confusion(NamedTuple):
+class ConfusedSenses(NamedTuple):
     senses: list[str | None]
     n_hidden: int
     """Items of rarer senses, for which the table has no room."""
@@ -60,7 +60,7 @@ class Section:
         return sum(line.repeats for line in self.lines) < self.total
 
     @property
-    def confusion(self) -> Confusion:
+    def confusion(self) -> ConfusedSenses:
         cells = self.grades.confusion if self.grades else Counter()
         uses: Counter[str | None] = Counter()
         for (gold, answer), count in cells.items():
@@ -68,7 +68,7 @@ class Section:
             uses[answer] += count
         common = dict(uses.most_common(_CONFUSED_SENSES))
         hidden = sum(count for pair, count in cells.items() if not common.keys() >= set(pair))
-        return Confusion([sense for sense in self.legends if sense in common], hidden)
+        return ConfusedSenses([sense for sense in self.legends if sense in common], hidden)
 
 
 @dataclass(frozen=True)

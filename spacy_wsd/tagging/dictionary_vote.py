@@ -19,7 +19,7 @@ from ..ranking.protocol import Ranker, Ranking
 from ..ranking.shared import shared_ranker
 from .dictionary_words import DictionaryWords
 
-type Listed = Mapping[int, float]
+type DictionaryScores = Mapping[int, float]
 """The dictionary's probability of each of its senses, by a hash of the id."""
 
 _KEYS, _FACTORS = "vote_keys", "vote_factors"
@@ -32,7 +32,7 @@ def _dictionary() -> DictionaryWords:
     return DictionaryWords(inventory, knowledge, shared_ranker(inventory, knowledge, encoder=None))
 
 
-def listed_senses(tokens: Tokens, marks: Sequence[tuple[Occurrence, str]]) -> list[Listed]:
+def listed_senses(tokens: Tokens, marks: Sequence[tuple[Occurrence, str]]) -> list[DictionaryScores]:
     """For each occurrence and its term's name. Empty where the dictionary lacks the word."""
     return [
         {crc32(sense.encode()): score for sense, score in ranked[1].scores} if ranked else {}
@@ -40,7 +40,9 @@ def listed_senses(tokens: Tokens, marks: Sequence[tuple[Occurrence, str]]) -> li
     ]
 
 
-def vote_arrays(listed: Sequence[Listed], labels: Sequence[int], n_senses: int) -> dict[str, np.ndarray]:
+def vote_arrays(
+    listed: Sequence[DictionaryScores], labels: Sequence[int], n_senses: int
+) -> dict[str, np.ndarray]:
     """A term's further arrays. It gets none unless the dictionary tells several senses of the word apart."""
     keys = sorted({key for own in listed for key in own})
     if len(keys) < 2:
@@ -71,7 +73,9 @@ class VotedRanker:
         return rankings
 
 
-def _voted(scores: Mapping[str, float], term: Term, listed: Listed) -> tuple[tuple[str, float], ...]:
+def _voted(
+    scores: Mapping[str, float], term: Term, listed: DictionaryScores
+) -> tuple[tuple[str, float], ...]:
     """A sense of the dictionary that no example had leaves the scores as they are."""
     known = np.array([listed.get(key, 0.0) for key in term.arrays[_KEYS].tolist()])
     factors = (1 + known @ (term.arrays[_FACTORS] - 1)).clip(0.001)

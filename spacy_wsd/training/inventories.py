@@ -12,7 +12,7 @@ from ..finding.terms import forms_of_name
 from ..formats.inputs import input_files
 from ..formats.labels import check_labelled
 from ..formats.streams import open_bytes
-from ..inventory.compiled import Inventory, Kind
+from ..inventory.compiled import Inventory, InventoryKind
 from ..inventory.cues import describing
 from ..inventory.derived_cues import with_derived_cues
 from ..inventory.download import JMDICT_URL, download
@@ -85,7 +85,7 @@ def update_dictionary(
     return model
 
 
-def _kind_of(path: Path) -> Kind:
+def _kind_of(path: Path) -> InventoryKind:
     """By its content, since JMdict is published without a suffix."""
     if path.is_dir() or not input_files(path)[0].is_file():
         raise InputError(f"{path} is not a file. Name WordNet's tab file, JMdict's XML or a table of senses.")

@@ -7,7 +7,7 @@ from ..finding.occurrences import marked_as_written
 from ..learners.graph import Example
 from ..model.term import Term
 from ..parsing.ginza import parsed
-from ..tagging.dictionary_vote import Listed, listed_senses, vote_arrays
+from ..tagging.dictionary_vote import DictionaryScores, listed_senses, vote_arrays
 
 _MOST_LABELS = 40  # with more, the term's own classifier needs no help
 
@@ -17,7 +17,7 @@ def with_vote(name: str, term: Term, examples: Sequence[Example]) -> Term:
     if len(term.senses) < 2 or len(labelled) > _MOST_LABELS:
         return term
     senses = [sense.id for sense in term.senses]
-    listed: list[Listed] = []
+    listed: list[DictionaryScores] = []
     labels = []
     for tokens, batch in parsed(labelled, lambda example: example.text):
         places = [(marked_as_written(tokens, doc, e.start, e.end, name), e.sense) for doc, e in batch]

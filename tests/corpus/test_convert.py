@@ -5,7 +5,7 @@ import typer
 from typer.testing import CliRunner
 
 from spacy_wsd.cli.convert import convert as convert_command
-from spacy_wsd.corpus.convert import Counts, convert
+from spacy_wsd.corpus.convert import Converted, convert
 from spacy_wsd.errors import InputError
 from spacy_wsd.formats.inputs import read_records
 
@@ -24,7 +24,7 @@ def save(path, rows):
 @pytest.mark.parametrize("suffix", ["jsonl.gz", "xlsx", "csv", "tsv", "conllu", "spacy"])
 def test_there_and_back(tmp_path, suffix):
     middle = tmp_path / f"middle.{suffix}"
-    assert convert(save(tmp_path / "a.jsonl", ROWS), middle, labelled=True) == Counts(3, 3, 0, 0)
+    assert convert(save(tmp_path / "a.jsonl", ROWS), middle, labelled=True) == Converted(3, 3, 0, 0)
     convert(middle, tmp_path / "back.jsonl", labelled=True)
     back = [json.loads(line) for line in (tmp_path / "back.jsonl").read_text("utf-8").splitlines()]
     assert [{name: value for name, value in row.items() if name != "id"} for row in back] == ROWS

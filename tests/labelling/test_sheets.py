@@ -10,7 +10,7 @@ from openpyxl import load_workbook
 import spacy_wsd
 from spacy_wsd import InputError, ModelError, Record
 from spacy_wsd.formats.inputs import read_records
-from spacy_wsd.formats.worksheet import Line, write_worksheet
+from spacy_wsd.formats.worksheet import WorksheetLine, write_worksheet
 from spacy_wsd.model.folder import load_model
 
 
@@ -149,6 +149,6 @@ AWKWARD = st.lists(st.sampled_from([*"【】手='\" \n", "【手】", "【速報
 def test_a_row_reads_back_as_the_same_occurrence(tmp_path_factory, name, before, word, after):
     path = tmp_path_factory.getbasetemp() / name
     record = Record(before + word + after, len(before), len(before + word), "手", ("=a",))
-    write_worksheet(path, [Line(record, {"=a": "=a"})])
+    write_worksheet(path, [WorksheetLine(record, {"=a": "=a"})])
     [read] = read_records(path, labelled=True)
     assert (read.text, read.span, read.senses, read.error) == (record.text, record.span, ("=a",), None)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ..kana import HIRAGANA, JAPANESE, KANJI, KATAKANA, unvoiced, voiced
 from ..sudachi import readings_of
 from .edits import Edit
-from .trials import Trial, trial_at
+from .trials import TrialAnalysis, trial_at
 
 _KANJI_SELECTORS = "\ufe00-\ufe02\U000e0100-\U000e01ef"
 _SELECTORS = _KANJI_SELECTORS + "\ufe03-\ufe0f"
@@ -61,7 +61,11 @@ def _repeated_part(before: str, *, is_voiced: bool) -> str:
     stems = [before[-length:] for length in _REPEATED_LENGTHS]
     repeats = {stem: voiced(stem) if is_voiced else stem for stem in stems}
     words = [repeat for stem, repeat in repeats.items() if readings_of(stem + repeat)]
-    return words[0] if words else min(repeats.values(), key=lambda repeat: Trial(before, repeat, "").cost)
+    return (
+        words[0]
+        if words
+        else min(repeats.values(), key=lambda repeat: TrialAnalysis(before, repeat, "").cost)
+    )
 
 
 def _is_in_name(text: str, at: int) -> bool:

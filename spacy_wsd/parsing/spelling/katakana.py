@@ -10,7 +10,7 @@ from functools import lru_cache
 from ..kana import HIRAGANA, KANJI, KATAKANA
 from ..sudachi import hiragana, is_loanword, readings_of
 from .edits import Edit
-from .trials import Rule, Trial
+from .trials import Rule, TrialAnalysis
 
 _LETTERS = f"{KANJI}{KATAKANA}ー"
 _JOINED = f"[{_LETTERS}{HIRAGANA}・=＝]"
@@ -38,7 +38,7 @@ def hiragana_clauses(text: str) -> Iterator[Edit]:
         # One sure clause vouches for the others, which may be too short to tell.
         for match in clauses if sure else ():
             plain = _plainest(match[0])
-            if match[0] in sure or Trial("", plain, "").cost < Trial("", match[0], "").cost:
+            if match[0] in sure or TrialAnalysis("", plain, "").cost < TrialAnalysis("", match[0], "").cost:
                 yield Edit(*match.span(), plain)
 
 
@@ -56,10 +56,10 @@ def _is_long_loanword(run: str) -> bool:
 def _plainest(clause: str) -> str:
     """The clause in hiragana, but for the stretches that Sudachi reads better in katakana."""
     plain = hiragana(clause)
-    cost = Trial("", plain, "").cost
+    cost = TrialAnalysis("", plain, "").cost
     for start, end in _possible_loanwords(clause):
         kept = plain[:start] + clause[start:end] + plain[end:]
-        if (kept_cost := Trial("", kept, "").cost) < cost:
+        if (kept_cost := TrialAnalysis("", kept, "").cost) < cost:
             plain, cost = kept, kept_cost
     return plain
 
@@ -72,7 +72,7 @@ def _possible_loanwords(clause: str) -> Iterator[tuple[int, int]]:
 
 
 def _is_meant(clause: str) -> bool:
-    written, meant = Trial("", clause, ""), Trial("", _plainest(clause), "")
+    written, meant = TrialAnalysis("", clause, ""), TrialAnalysis("", _plainest(clause), "")
     words = meant.own_words
     if not all(word.is_known and "記号" not in word.tag for word in words) or written.norms == meant.norms:
         return False
@@ -97,19 +97,19 @@ def _in_hiragana(match: re.Match[str]) -> list[str]:
     return [] if _is_long_loanword(match[0]) else [hiragana(match[0])]
 
 
-def _is_okurigana(written: Trial, meant: Trial) -> bool:
+def _is_okurigana(written: TrialAnalysis, meant: TrialAnalysis) -> bool:
     return meant.joins(*_INFLECTING) and all(
         word.tag.startswith((*_INFLECTING, "助")) for word in meant.own_words
     )
 
 
-def _is_unknown_adjective(written: Trial, meant: Trial) -> bool:
+def _is_unknown_adjective(written: TrialAnalysis, meant: TrialAnalysis) -> bool:
     [word, *others] = meant.own_words
     is_broken = not written.word_at(0).tag.startswith(("形容詞", "名詞-固有名詞"))
     return is_broken and not others and word.tag.startswith("形容詞")
 
 
-def _is_stem(written: Trial, meant: Trial) -> bool:
+def _is_stem(written: TrialAnalysis, meant: TrialAnalysis) -> bool:
     word = meant.word_at(0)
     return (
         word.tag.startswith(_INFLECTING) and word.end > meant.length and word.norm != written.word_at(0).norm

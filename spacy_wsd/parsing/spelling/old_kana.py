@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ..kana import HIRAGANA, KANJI, vowel_of, with_vowel
 from .edits import Edit
-from .trials import Rule, Trial
+from .trials import Rule, TrialAnalysis
 
 _A_COLUMN = "あかがさざただなはばぱまやらわ"
 _PALATAL = "きぎしじちぢにひびみり"
@@ -33,7 +33,7 @@ def _options(match: re.Match[str]) -> Iterator[str]:
         yield "おう"
 
 
-def _fits(written: Trial, modern: Trial) -> bool:
+def _fits(written: TrialAnalysis, modern: TrialAnalysis) -> bool:
     """The new kana must be inside words, so that a particle such as は or へ is never rewritten as one."""
     words = modern.own_words
     return all(word.is_known and not word.tag.startswith(("感動詞", "名詞-固有名詞")) for word in words) and (
@@ -41,13 +41,13 @@ def _fits(written: Trial, modern: Trial) -> bool:
     )
 
 
-def _fits_old_text(written: Trial, modern: Trial) -> bool:
+def _fits_old_text(written: TrialAnalysis, modern: TrialAnalysis) -> bool:
     """One kana must make a clear difference to give other words, since it may be a particle."""
     is_clear = written.length > 1 or written.norms == modern.norms or modern.cost < written.cost - _CLEAR_GAIN
     return is_clear and _fits(written, modern)
 
 
-def _mends_word(written: Trial, modern: Trial) -> bool:
+def _mends_word(written: TrialAnalysis, modern: TrialAnalysis) -> bool:
     return _fits(written, modern) and modern.joins() and written.norms != modern.norms
 
 

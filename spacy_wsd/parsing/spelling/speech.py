@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ..kana import HIRAGANA, KANJI, vowel_of, with_vowel
-from .trials import Rule, Trial
+from .trials import Rule, TrialAnalysis
 
 _STRETCH = "ー〜～~"
 _SMALL_VOWELS = "ぁぃぅぇぉ"
@@ -14,7 +14,7 @@ _E_COLUMN = "けげせぜてでねべぺめれ"
 _I_COLUMN = "きじちびみり"
 
 
-def _changes_words(written: Trial, meant: Trial) -> bool:
+def _changes_words(written: TrialAnalysis, meant: TrialAnalysis) -> bool:
     """Where Sudachi finds the same words either way, as in ですねー, there is nothing to repair."""
     word = meant.word_at(meant.length - 1)
     if not word.is_known or word.tag.startswith(("名詞-固有名詞", "補助記号", "記号")):
@@ -39,27 +39,27 @@ def _uncontracted(match: re.Match[str]) -> Iterator[str]:
     return (with_vowel(kana, vowel) + "い" for vowel in ("あお" if kana in _E_COLUMN else "う"))
 
 
-def _makes_adjective(written: Trial, meant: Trial) -> bool:
+def _makes_adjective(written: TrialAnalysis, meant: TrialAnalysis) -> bool:
     word = meant.word_at(-1)
     return word.tag.startswith("形容詞") and word.end > 0 and written.word_at(0).norm != word.norm
 
 
-def _makes_one_word(written: Trial, meant: Trial) -> bool:
+def _makes_one_word(written: TrialAnalysis, meant: TrialAnalysis) -> bool:
     return (
         meant.joins("形容詞", "形状詞", "副詞", "名詞-普通名詞-副詞可能")
         and written.word_at(0).norm != meant.word_at(0).norm
     )
 
 
-def _follows_noun(written: Trial, meant: Trial) -> bool:
+def _follows_noun(written: TrialAnalysis, meant: TrialAnalysis) -> bool:
     return meant.word_at(-1).tag.startswith("名詞-普通名詞") and meant.word_at(0).tag.startswith("助詞")
 
 
-def _is_before_predicate(written: Trial, meant: Trial) -> bool:
+def _is_before_predicate(written: TrialAnalysis, meant: TrialAnalysis) -> bool:
     return _follows_noun(written, meant) and meant.word_at(1).tag.startswith(("動詞", "形容詞"))
 
 
-def _follows_verb(written: Trial, meant: Trial) -> bool:
+def _follows_verb(written: TrialAnalysis, meant: TrialAnalysis) -> bool:
     return meant.word_at(-1).tag.startswith("動詞") and written.word_at(-1).norm != meant.word_at(-1).norm
 
 

@@ -26,7 +26,7 @@ class TriedWord(NamedTuple):
         return self.is_known and self.tag.startswith("名詞-固有名詞")
 
 
-class Trial:
+class TrialAnalysis:
     """Sudachi's analysis of some characters between their neighbours."""
 
     def __init__(self, before: str, middle: str, after: str) -> None:
@@ -65,10 +65,10 @@ class Trial:
         return word.start < 0 and word.is_known and word.tag.startswith(tags or "")
 
 
-def trial_at(text: str, start: int, end: int, instead: str | None = None) -> Trial:
+def trial_at(text: str, start: int, end: int, instead: str | None = None) -> TrialAnalysis:
     """Try some characters of a text as they are, or with others in their place."""
     middle = text[start:end] if instead is None else instead
-    return Trial(text[max(0, start - CONTEXT_CHARS) : start], middle, text[end : end + CONTEXT_CHARS])
+    return TrialAnalysis(text[max(0, start - CONTEXT_CHARS) : start], middle, text[end : end + CONTEXT_CHARS])
 
 
 class Rule(NamedTuple):
@@ -80,7 +80,7 @@ class Rule(NamedTuple):
     """What may be meant by a match."""
     margin: int
     """By how much an option must lower the cost."""
-    fits: Callable[[Trial, Trial], bool]
+    fits: Callable[[TrialAnalysis, TrialAnalysis], bool]
     """Whether the change from the first analysis to the second is one that the rule is for."""
 
     def edits(self, text: str) -> Iterator[Edit]:
@@ -96,8 +96,8 @@ class Rule(NamedTuple):
     def _meant(self, before: str, match: re.Match[str], after: str) -> str:
         if not (options := dict.fromkeys(self.options(match))):
             return match[0]
-        written = Trial(before, match[0], after)
-        trials = {option: Trial(before, option, after) for option in options}
+        written = TrialAnalysis(before, match[0], after)
+        trials = {option: TrialAnalysis(before, option, after) for option in options}
         for option, trial in sorted(trials.items(), key=lambda pair: pair[1].cost):
             if trial.cost <= written.cost - self.margin and self.fits(written, trial):
                 return option

@@ -7,7 +7,7 @@ from itertools import pairwise
 from ...records import Record
 from ..kana import JAPANESE
 from .edits import Edit
-from .trials import Trial
+from .trials import TrialAnalysis
 
 _LINE = re.compile(r"[^\r\n]+")
 _BREAKS = "\n", "\r\n", "\r"
@@ -40,7 +40,7 @@ def _overhang(line: str, next_line: str) -> int:
     if not (_LETTER.match(line[-1:]) and _LETTER.match(rest := next_line.lstrip())):
         return 0
     is_prose = len(line) >= _SHORTEST_PROSE_LINE and _PUNCTUATION.search(line + next_line)
-    joined, apart = Trial(line, "", rest), Trial(line, "。", rest)
+    joined, apart = TrialAnalysis(line, "", rest), TrialAnalysis(line, "。", rest)
     if apart.cost - joined.cost < (_PROSE_MARGIN if is_prose else _LIST_MARGIN) or not joined.joins():
         return 0
     following = joined.word_at(joined.word_at(0).end)
