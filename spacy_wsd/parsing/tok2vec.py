@@ -24,10 +24,12 @@ class _Embeddings:
         [projection], [maxout], [norm] = (named(embed, n) for n in ("static_vectors", "maxout", "layernorm"))
         width, _, inputs = maxout.get_param("W").shape
         for_hashes, for_vectors = np.split(maxout.get_param("W").T.reshape(inputs, -1), [inputs - width])
+        # In float32, its last bits would depend on the number of threads, and so would every answer.
+        projected = (projection.get_param("W").T.astype(np.float64) @ for_vectors).astype(np.float32)
         graph = Graph()
         products = [
             graph.product(graph.input(np.float32, None, len(weights)), weights)
-            for weights in (for_hashes, projection.get_param("W").T @ for_vectors)
+            for weights in (for_hashes, projected)
         ]
         self._run = graph.compile(normalised_maximum(graph, graph.apply("Add", *products), maxout, norm))
         self._known: dict[int, np.ndarray] = {}

@@ -45,7 +45,8 @@ class CueMatcher:
     ) -> None:
         self._lexicon = lexicon
         self._vectors = vectors
-        self._table = np.vstack([unit(vectors.table @ axes), np.zeros(axes.shape[1], np.float32)])
+        reduced = (vectors.table @ axes.astype(np.float64)).astype(np.float32)  # the same on any threads
+        self._table = np.vstack([unit(reduced), np.zeros(axes.shape[1], np.float32)])
         tables = lexicon.cues, inventory.cues
         vocabularies = [
             np.array(list(map(hash_string, own.vocabulary.tolist())), np.uint64) for own in tables

@@ -18,10 +18,11 @@ from hypothesis import strategies as st
 from spacy.training import Example
 from sudachipy import Config, Dictionary
 from thinc.api import Adam, NumpyOps
+from threadpoolctl import threadpool_limits
 
 import spacy_wsd
 from spacy_wsd.parsing import tokenizer
-from spacy_wsd.parsing.ginza import parse, remembering_parses
+from spacy_wsd.parsing.ginza import load_ginza, parse, remembering_parses
 from spacy_wsd.parsing.tok2vec import FastTok2Vec
 
 TOKENIZED = ["ORTH", "SPACY", "IDX", "TAG", "POS", "LEMMA", "NORM", "MORPH"]
@@ -242,3 +243,11 @@ def test_parses_are_remembered_only_on_request_and_up_to_a_limit(monkeypatch):
     assert [doc.text for doc in again] == texts
     assert same(first[3], again[3], PARSED)
     assert next(parse(texts)) is not first[0]
+
+
+def test_the_weights_do_not_depend_on_the_threads_that_prepared_them(starter):
+    texts, tensors = (starter / "unlabelled.txt").read_text("utf-8").splitlines()[:40], []
+    for threads in (1, 2):
+        with threadpool_limits(threads):
+            tensors.append(np.vstack([doc.tensor for doc in load_ginza().pipe(texts)]))
+    assert np.array_equal(*tensors)
