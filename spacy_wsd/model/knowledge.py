@@ -27,7 +27,7 @@ class Knowledge:
 
     def __init__(self, arrays: Arrays) -> None:
         self.arrays = arrays
-        self.ranker = section(arrays, "ranker")
+        self.ranker, self.encoder = section(arrays, "ranker"), section(arrays, "encoder")
 
     @cached_property
     def lexicon(self) -> Lexicon:

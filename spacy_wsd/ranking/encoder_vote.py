@@ -11,7 +11,6 @@ import numpy as np
 
 from ..features.views import encoded, encoded_descriptions
 from ..finding.words import softmax_within
-from ..inventory.columns import section
 from ..inventory.compiled import Inventory
 from ..inventory.cues import DESCRIBES, kind_and_word
 from ..inventory.lexicon import UNKNOWN, Lexicon
@@ -61,7 +60,7 @@ def ballot_of(
     inventory: Inventory,
     knowledge: Knowledge,
 ) -> Ballot:
-    weights, lexicon, question = section(knowledge.arrays, "encoder"), knowledge.lexicon, questions.question
+    weights, lexicon, question = knowledge.encoder, knowledge.lexicon, questions.question
     contexts = encoded(encoder, tokens, questions.occurrences)
     listed = lexicon.sense_rows(questions.key)
     senses = weights["senses"][listed] * np.float32(SENSE_STEP) * (listed != UNKNOWN)[:, None]
@@ -94,5 +93,5 @@ def with_encoder(
         return probability
     own, voted = is_doubtful[questions.question], probability.copy()
     ballot = ballot_of(encoder, tokens, questions.take(is_doubtful), probability[own], inventory, knowledge)
-    voted[own] = softmax_within(ballot.question, vote_logits(section(knowledge.arrays, "encoder"), ballot))
+    voted[own] = softmax_within(ballot.question, vote_logits(knowledge.encoder, ballot))
     return voted
