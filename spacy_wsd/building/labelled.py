@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..formats.all_words import GoldWord, gold_text
 from ..formats.inputs import read_records
 from ..inventory.compiled import Inventory
-from ..inventory.entries import sense_key
+from ..inventory.entries import entry_number, sense_key
 from ..model.term import LITERAL
 from ..records import Record
 from .examples import tanaka_records
@@ -45,7 +45,7 @@ class Label(NamedTuple):
     @classmethod
     def of(cls, start: int, end: int, ids: Iterable[str], parts: Iterable[Label] = ()) -> Label:
         keys = tuple(LITERAL_KEY if id_ == LITERAL else sense_key(id_) for id_ in ids)
-        return cls(start, end, frozenset(key // 100 for key in keys), keys, tuple(parts))
+        return cls(start, end, frozenset(map(entry_number, keys)), keys, tuple(parts))
 
 
 class LabelledText(NamedTuple):

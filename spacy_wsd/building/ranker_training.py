@@ -10,6 +10,7 @@ import torch
 from ..finding.lattice import probabilities
 from ..finding.words import Lattice
 from ..inventory.columns import Arrays, firsts
+from ..inventory.entries import entry_number
 from ..inventory.lexicon import Lexicon
 from ..model.knowledge import Knowledge
 from ..ranking.cue_matches import WRITTEN_MATCHES, CueMatcher
@@ -64,7 +65,7 @@ def exercise_of(
     if source == "lexicon":  # whose senses are about equally common
         word = questions.word[questions.question]
         shares = in_examples.shares(word, questions.key)
-        of_entry = in_examples.entry_shares(word, questions.key // 100).clip(0)
+        of_entry = in_examples.entry_shares(word, entry_number(questions.key)).clip(0)
         questions = replace(questions, chance=np.where(questions.row == LITERAL_ROW, shares, of_entry))
     tokens, inventory = lattice.units.tokens, lattice.index.inventory
     seen = gather_evidence(

@@ -15,7 +15,7 @@ from ..finding.words import Lattice
 from ..inventory.columns import Arrays, firsts
 from ..inventory.compiled import Inventory
 from ..inventory.cues import describing, normalised_cues
-from ..inventory.entries import sense_key
+from ..inventory.entries import entry_number, literal_key, sense_key
 from ..inventory.hashes import text_hash
 from ..inventory.lexicon import UNKNOWN, SenseNotes
 from ..learners.graph import Example
@@ -55,13 +55,15 @@ def lexicon_contents(
     """Words that differ only in script are one word. A sense has the notes from under all its words."""
     norm = cache(normalised)
     entry_of = {
-        s.word: sense_key(s.id) // 100 for s in sorted(lexicon, key=lambda s: s.share) if s.id != LITERAL
+        s.word: entry_number(sense_key(s.id))
+        for s in sorted(lexicon, key=lambda s: s.share)
+        if s.id != LITERAL
     }
     names: dict[int, str] = {}
     shares: Shares = defaultdict(lambda: defaultdict(float))
     listed = defaultdict(list)
     for sense in lexicon:
-        key = entry_of[sense.word] * 100 if sense.id == LITERAL else sense_key(sense.id)
+        key = literal_key(entry_of[sense.word]) if sense.id == LITERAL else sense_key(sense.id)
         shares[names.setdefault(text_hash(sense.word), sense.word)][key] += sense.share
         listed[key].append(sense)
     notes = {}
@@ -114,7 +116,7 @@ def placed_labels(
             at, found = placed
             entries = numbers[lattice.index.entry[found.variant]].astype(np.int64)
             if label.senses == (LITERAL_KEY,):
-                literal = entries[lattice.lexicon.sense_rows(entries * 100) != UNKNOWN] * 100
+                literal = literal_key(entries[lattice.lexicon.sense_rows(literal_key(entries)) != UNKNOWN])
                 yield from [(at, found, (int(literal[0]),))] if len(literal) and at.first < at.last else ()
             elif (right := np.flatnonzero(np.isin(entries, list(label.entries)))).size:
                 yield (

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..inventory.entries import literal_key
 from ..learners.graph import Example
 from ..learners.nearest import cosines
 from ..model.core import Model
@@ -104,7 +105,7 @@ def _keys(answer: Answer, listed: Mapping[str, Listed]) -> dict[str, int]:
     """The lexicon's key for each candidate."""
     keys = {id_: each.sense.key for id_, each in listed.items()}
     if listed and LITERAL in dict(answer.scores):
-        keys[LITERAL] = next(iter(listed.values())).entry.number * 100
+        keys[LITERAL] = literal_key(next(iter(listed.values())).entry.number)
     return keys
 
 

@@ -3,6 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
+_KEYS_PER_ENTRY = 100
+
 PARTS = (
     *("noun", "verb", "adjective", "adjectival", "adverb", "pronoun", "prenominal", "conjunction"),
     *("interjection", "prefix", "suffix", "counter", "auxiliary", "particle", "expression"),
@@ -114,7 +118,21 @@ class Entry(NamedTuple):
 def sense_key(id_: str) -> int:
     """A ``jmdict:`` id as a number, under which the bundled model keeps what it knows of the sense."""
     entry, _, position = id_.removeprefix("jmdict:").partition(".")
-    return int(entry) * 100 + int(position)
+    return literal_key(int(entry)) + int(position)
+
+
+def literal_key[T: (int, np.ndarray)](number: T) -> T:
+    """The key of an expression's literal reading, which is its sense 0."""
+    return number * _KEYS_PER_ENTRY
+
+
+def entry_number[T: (int, np.ndarray)](key: T) -> T:
+    """JMdict's number for the entry of a sense's key."""
+    return key // _KEYS_PER_ENTRY
+
+
+def is_literal_key(keys: np.ndarray) -> np.ndarray:
+    return keys % _KEYS_PER_ENTRY == 0
 
 
 def bits(names: tuple[str, ...], *among: str) -> int:

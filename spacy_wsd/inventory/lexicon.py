@@ -13,6 +13,7 @@ import numpy as np
 
 from .columns import Arrays, Strings, firsts, named, pack_strings, positions_in, section
 from .cues import CueTable
+from .entries import entry_number, is_literal_key
 from .hashes import string_hashes, text_hash
 
 UNKNOWN = -1
@@ -44,10 +45,10 @@ class Lexicon:
         self._hashes = string_hashes(self.words)
         self._uses = word_and(arrays["use_words"], arrays["use_keys"])
         self._shares = np.append(arrays["use_shares"], [0])
-        entries = word_and(arrays["use_words"], arrays["use_keys"] // 100)
+        entries = word_and(arrays["use_words"], entry_number(arrays["use_keys"]))
         heads = np.flatnonzero(firsts(entries))
         self._entries = entries[heads]
-        meant = self._shares[:-1] * (arrays["use_keys"] % 100 > 0)
+        meant = self._shares[:-1] * ~is_literal_key(arrays["use_keys"])
         self._entry_shares = np.append(np.add.reduceat(meant, heads), 0)
         self._keys = arrays["keys"]
         self.shares_in_entry = np.append(arrays["shares_in_entry"], [0])
@@ -66,7 +67,7 @@ class Lexicon:
         of_entry: dict[int, float] = defaultdict(float)
         for _, key, share in uses:
             of_sense[key] += share
-            of_entry[key // 100] += share
+            of_entry[entry_number(key)] += share
         keys = sorted(notes)
         return {
             "words": pack_strings(words),
@@ -74,7 +75,9 @@ class Lexicon:
             "use_keys": np.array([key for _, key, _ in uses], np.uint32),
             "use_shares": np.array([share for _, _, share in uses], np.float16),
             "keys": np.array(keys, np.uint32),
-            "shares_in_entry": np.array([of_sense[k] / (of_entry[k // 100] or 1) for k in keys], np.float16),
+            "shares_in_entry": np.array(
+                [of_sense[k] / (of_entry[entry_number(k)] or 1) for k in keys], np.float16
+            ),
             "paraphrases": pack_strings(notes[key].paraphrase for key in keys),
             "sentences": pack_strings("\n".join(notes[key].sentences) for key in keys),
             **named("cues", CueTable.pack(notes[key].cues for key in keys)),
@@ -108,7 +111,7 @@ class Lexicon:
     def coverage(self, keys: np.ndarray) -> Coverage:
         """How much of the lexicon serves an edition whose senses have these keys."""
         listed = self._uses & _KEY_MASK
-        is_sense = listed % 100 > 0
+        is_sense = ~is_literal_key(listed)
         listed, shares = listed[is_sense], self._shares[:-1][is_sense]
         of_uses = np.average(np.isin(listed, keys), weights=shares)
         return Coverage(float(np.isin(np.unique(listed), keys).mean()), float(of_uses))

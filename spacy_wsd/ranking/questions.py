@@ -11,6 +11,7 @@ from ..finding.proposals import LEMMA, WRITTEN, Proposals
 from ..finding.words import FinderWeights, Lattice, softmax_within
 from ..inventory.columns import bounds_of, firsts, positions_in, ranges
 from ..inventory.compiled import HIDDEN, READING
+from ..inventory.entries import literal_key
 from ..inventory.lexicon import UNKNOWN
 
 LITERAL_ROW = -1
@@ -168,7 +169,7 @@ def _same_sense(lattice: Lattice, rows: np.ndarray) -> np.ndarray:
 
 def _literal_keys(lattice: Lattice, found: Proposals) -> np.ndarray:
     numbers = lattice.index.inventory.arrays["numbers"][lattice.index.entry[found.variant]]
-    return numbers.astype(np.int64) * 100
+    return literal_key(numbers.astype(np.int64))
 
 
 def _may_be_literal(lattice: Lattice, found: Proposals) -> np.ndarray:
